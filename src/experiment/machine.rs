@@ -10,10 +10,10 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use sysinfo::{CpuRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{CpuRefreshKind, System};
 
 use super::cache::hash_file;
-use crate::{Error, Result, kernel::Isa, results::Machine};
+use crate::{Error, Result, kernel::Isa, results::Machine, support::memory};
 
 /// All that a measured time depends on, besides the work.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -94,11 +94,9 @@ impl MemoryWatch {
         let samples = Arc::new(Samples::default());
         let watched = Arc::downgrade(&samples);
         let watch = move || -> Option<()> {
-            let (mut system, process) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
-            let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
+            let mut system = System::new().ok()?;
             loop {
-                system.refresh_processes_specifics(ProcessesToUpdate::Some(&[process]), false, memory);
-                let bytes = system.process(process)?.memory();
+                let bytes = memory::this_process(&mut system)?.memory();
                 watched.upgrade().map(|samples| {
                     samples.latest.store(bytes, Relaxed);
                     samples.peak.fetch_max(bytes, Relaxed)

@@ -1,7 +1,7 @@
 //! Refuses work that cannot fit before it starts.
 
 use bytesize::ByteSize;
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::{Error, Result};
 
@@ -13,16 +13,17 @@ pub fn available() -> u64 {
     let Ok(mut system) = System::new() else { return u64::MAX };
     system.refresh_memory();
     let group = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    let addresses =
-        address_space_limit().map(|limit| limit.saturating_sub(address_space_used(&mut system).unwrap_or(0)));
+    let addresses = address_space_limit()
+        .map(|limit| limit.saturating_sub(this_process(&mut system).map_or(0, Process::virtual_memory)));
     [group, addresses].into_iter().flatten().fold(system.available_memory(), u64::min)
 }
 
-fn address_space_used(system: &mut System) -> Option<u64> {
+/// This process, with its use of memory as of now.
+pub fn this_process(system: &mut System) -> Option<&Process> {
     let (process, memory) =
         (sysinfo::get_current_pid().ok()?, ProcessRefreshKind::nothing().without_tasks().with_memory());
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[process]), false, memory);
-    Some(system.process(process)?.virtual_memory())
+    system.process(process)
 }
 
 #[cfg(unix)]
