@@ -127,7 +127,10 @@ impl<'a> Runner<'a> {
             match inputs.into_iter().collect::<Result<Vec<_>>>().map(|inputs| self.update(stage, inputs)) {
                 Err(of_input) => Err(of_input),
                 Ok(Ok(finished)) => Ok(finished),
-                Ok(Err(error)) if ends_the_run(&error) => return Err(error),
+                // A full disk must not turn into a report with gaps.
+                Ok(Err(error @ (Error::Unwritable(_) | Error::Interrupted | Error::ClosedPipe))) => {
+                    return Err(error);
+                }
                 Ok(Err(error)) => {
                     let message = format!("{} failed: {error}", plan.label(stage));
                     progress::note(&message);
@@ -189,15 +192,6 @@ impl<'a> Runner<'a> {
         }
         progress::note(format_args!("{}: {} in {seconds:.2} s", label(), record.output));
         Ok(Finished { record: record.into(), cached: false })
-    }
-}
-
-/// A full disk says nothing of the point at hand, and must not turn into a report with gaps.
-fn ends_the_run(error: &Error) -> bool {
-    match error {
-        Error::Input(_) => false,
-        Error::Failed(message) => message.starts_with("cannot write"),
-        Error::Interrupted | Error::ClosedPipe => true,
     }
 }
 

@@ -27,7 +27,7 @@ impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
         match error {
             Error::Input(message) => PyValueError::new_err(message),
-            Error::Failed(message) => PyRuntimeError::new_err(message),
+            Error::Failed(message) | Error::Unwritable(message) => PyRuntimeError::new_err(message),
             Error::Interrupted => PyKeyboardInterrupt::new_err(()),
             Error::ClosedPipe => PyBrokenPipeError::new_err(()),
         }

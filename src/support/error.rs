@@ -11,6 +11,9 @@ pub enum Error {
     /// The request was sound, but the work failed.
     #[error("{0}")]
     Failed(String),
+    /// A file could not be written, which says nothing of the work that was to go in it.
+    #[error("{0}")]
+    Unwritable(String),
     /// The user stopped the work.
     #[error("interrupted")]
     Interrupted,
@@ -40,7 +43,7 @@ impl Error {
 
     /// A file could not be written.
     pub fn writing(path: &Path, cause: impl std::fmt::Display) -> Self {
-        Self::Failed(format!("cannot write {}: {cause}", path.display()))
+        Self::Unwritable(format!("cannot write {}: {cause}", path.display()))
     }
 
     /// Refuses an unknown `name`, suggesting the nearest of the `known` ones.
