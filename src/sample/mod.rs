@@ -22,7 +22,7 @@ use std::fmt;
 pub use dataset::{Dataset, NO_MOVE, Origin};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use split::{Split, TEST_SHARE, overlap, table_overlap};
+pub use split::{Split, TEST_SHARE, gather, overlap, table_overlap};
 
 use crate::{
     Error, Result,

@@ -69,3 +69,8 @@ fn share_seen(split: &Split, fingerprint: impl Fn(usize) -> u64 + Sync) -> f64 {
     let repeats = split.test.par_iter().filter(|&&row| trained.contains(&fingerprint(row as usize))).count();
     repeats as f64 / split.test.len().max(1) as f64
 }
+
+/// The values in these rows.
+pub fn gather<T: Copy, U: From<T>>(values: &[T], rows: &[u32]) -> Vec<U> {
+    rows.iter().map(|&row| values[row as usize].into()).collect()
+}

@@ -13,7 +13,7 @@ use crate::{
     Error, Result,
     encode::{Encoding, Features},
     learn::{Errors, ModelSpec, Source, Trained},
-    sample::{self, Split},
+    sample::{self, Split, gather},
     store::{self, Data, Encoded},
 };
 
@@ -154,9 +154,6 @@ impl Train {
     }
 
     fn problem(&self) -> Result<Problem> {
-        fn pick<T: Copy>(values: &[T], rows: &[u32]) -> Vec<T> {
-            rows.iter().map(|&row| values[row as usize]).collect()
-        }
         match store::load_data(&self.data)? {
             Data::Cubes(dataset) => {
                 let encoded =
@@ -165,8 +162,8 @@ impl Train {
                 let overlap = sample::overlap(&dataset.cubes, &split);
                 let side = |rows| -> Result<Side> {
                     Ok(Side {
-                        features: encoded.encode(&pick(&dataset.cubes, rows))?,
-                        targets: pick(&targets, rows),
+                        features: encoded.encode(&gather(&dataset.cubes, rows))?,
+                        targets: gather(&targets, rows),
                     })
                 };
                 Ok(Problem {
@@ -188,7 +185,7 @@ impl Train {
                 }
                 let split = self.split(features.rows())?;
                 let overlap = sample::table_overlap(&features, &split);
-                let side = |rows| Side { features: features.select(rows), targets: pick(&targets, rows) };
+                let side = |rows| Side { features: features.select(rows), targets: gather(&targets, rows) };
                 Ok(Problem { encoded, train: side(&split.train), test: side(&split.test), overlap })
             }
         }

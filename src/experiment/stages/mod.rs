@@ -26,7 +26,7 @@ use crate::{
     cube::{Puzzle, Rules},
     learn::Trained,
     results::DistanceRow,
-    sample::{self, Dataset, DatasetSpec, Split},
+    sample::{self, Dataset, DatasetSpec, Split, gather},
     store,
     support::random,
 };
@@ -217,10 +217,6 @@ impl Rows {
         chosen.sort_unstable();
         chosen
     }
-}
-
-fn gather<T: Copy, U: From<T>>(values: &[T], rows: &[u32]) -> Vec<U> {
-    rows.iter().map(|&row| values[row as usize].into()).collect()
 }
 
 /// A result, and the seconds that it took.
