@@ -2,7 +2,7 @@
 
 mod searching;
 
-use std::array;
+use std::{array, sync::OnceLock};
 
 pub(super) use searching::Searching;
 
@@ -79,11 +79,17 @@ fn slice_orders(cube: &Cube) -> usize {
 /// Looks every phase up.
 pub(super) struct Thistlethwaite {
     metric: Metric,
-    pub tables: Vec<Descent>,
+    pub tables: &'static [Descent],
 }
 
 impl Thistlethwaite {
     pub fn new(metric: Metric) -> Result<Self> {
+        // Their coordinates take as long as a thousand solves, and a server makes a solver for each.
+        static TABLES: [OnceLock<Vec<Descent>>; 2] = [const { OnceLock::new() }; 2];
+        let kept = &TABLES[metric as usize];
+        if let Some(tables) = kept.get() {
+            return Ok(Self { metric, tables });
+        }
         let load = |(number, phase): (u8, &Phase)| {
             let [rows, columns] = phase.keys.map(|(key, keys)| Coordinate::new(key, keys, phase.turns));
             Descent::load(
@@ -93,7 +99,8 @@ impl Thistlethwaite {
                 Steps { turns: phase.turns, metric },
             )
         };
-        Ok(Self { metric, tables: (1..).zip(&PHASES).map(load).collect::<Result<_>>()? })
+        let tables = (1..).zip(&PHASES).map(load).collect::<Result<_>>()?;
+        Ok(Self { metric, tables: kept.get_or_init(|| tables) })
     }
 }
 
@@ -109,6 +116,6 @@ impl Solver for Thistlethwaite {
             cube = cube.apply_all(&moves);
             Stage { goal: phase.goal, nodes: moves.len() as u64 + 1, moves }
         };
-        Ok(super::in_stages(PHASES.iter().zip(&self.tables).map(descend).collect()))
+        Ok(super::in_stages(PHASES.iter().zip(self.tables).map(descend).collect()))
     }
 }
