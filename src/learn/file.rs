@@ -1,14 +1,12 @@
 //! Model files: safetensors, with [`About`] as JSON under the metadata key `cubelab`.
 
-use std::{collections::HashMap, fs, io::Write, path::Path};
-
-use safetensors::{SafeTensors, tensor::TensorView};
+use std::{fs, path::Path};
 
 use super::{About, Fitted, Kind, Source, Trained, about::FORMAT_VERSION};
 use crate::{
     Error, Result,
     encode::Features,
-    model::{Tensor, Tensors, net::Net, trees::Ensemble},
+    model::{Tensors, net::Net, trees::Ensemble},
     support::{atomic, memory},
 };
 
@@ -17,23 +15,14 @@ const METADATA_KEY: &str = "cubelab";
 impl Trained {
     /// Writes the model, atomically.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let bytes = self.to_bytes()?;
-        atomic::write(path, |writer| writer.write_all(&bytes))
+        atomic::write_bytes(path, self.to_bytes()?)
     }
 
     /// The contents of its file.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let tensors = self.model().tensors();
-        let views = tensors.0.iter().map(|(name, tensor)| {
-            Ok((name, TensorView::new(tensor.dtype, tensor.shape.clone(), &tensor.bytes)?))
-        });
-        let about = serde_json::to_string(self.about()).map_err(Error::failed)?;
-        views
-            .collect::<Result<Vec<_>, _>>()
-            .and_then(|views| {
-                safetensors::serialize(views, Some(HashMap::from([(METADATA_KEY.into(), about)])))
-            })
-            .map_err(Error::failed)
+        self.model()
+            .tensors()
+            .to_bytes(METADATA_KEY, serde_json::to_string(self.about()).map_err(Error::failed)?)
     }
 
     /// Reads a model file.
@@ -52,23 +41,18 @@ impl Trained {
 
 fn parse(bytes: &[u8]) -> Result<(About, Tensors)> {
     let foreign = |cause| Error::input(format!("it is not a model file, or it is damaged ({cause})"));
-    let (_, header) = SafeTensors::read_metadata(bytes).map_err(foreign)?;
-    let about = header.metadata().as_ref().and_then(|metadata| metadata.get(METADATA_KEY));
+    let (tensors, about) = Tensors::from_bytes(bytes, METADATA_KEY).map_err(foreign)?;
     let about = about.ok_or_else(|| {
         Error::input(format!("its metadata has no `{METADATA_KEY}` entry to describe the model"))
     })?;
     let malformed = |cause| Error::input(format!("its description is malformed: {cause}"));
-    let about: serde_json::Value = serde_json::from_str(about).map_err(malformed)?;
+    let about: serde_json::Value = serde_json::from_str(&about).map_err(malformed)?;
     if let Some(version) = about["version"].as_u64().filter(|&version| version != u64::from(FORMAT_VERSION)) {
         return Err(Error::input(format!(
             "it has format version {version}, and this cubelab reads version {FORMAT_VERSION}"
         )));
     }
-    let views = SafeTensors::deserialize(bytes).map_err(foreign)?.tensors().into_iter();
-    let tensors = views.map(|(name, view)| {
-        (name, Tensor { dtype: view.dtype(), shape: view.shape().to_vec(), bytes: view.data().to_vec() })
-    });
-    Ok((serde_json::from_value(about).map_err(malformed)?, Tensors(tensors.collect())))
+    Ok((serde_json::from_value(about).map_err(malformed)?, tensors))
 }
 
 fn assemble((mut about, tensors): (About, Tensors)) -> Result<Trained> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bytemuck::Pod;
-use safetensors::Dtype;
+use safetensors::{Dtype, SafeTensorError, SafeTensors, tensor::TensorView};
 
 use crate::{Error, Result};
 
@@ -23,6 +23,27 @@ pub struct Tensor {
 pub struct Tensors(pub BTreeMap<String, Tensor>);
 
 impl Tensors {
+    /// The arrays of a safetensors file, and the text under `key` in its metadata.
+    pub fn from_bytes(bytes: &[u8], key: &str) -> Result<(Self, Option<String>), SafeTensorError> {
+        let (_, header) = SafeTensors::read_metadata(bytes)?;
+        let tensors = SafeTensors::deserialize(bytes)?.tensors().into_iter().map(|(name, view)| {
+            (name, Tensor { dtype: view.dtype(), shape: view.shape().into(), bytes: view.data().into() })
+        });
+        Ok((
+            Self(tensors.collect()),
+            header.metadata().as_ref().and_then(|entries| entries.get(key).cloned()),
+        ))
+    }
+
+    /// A safetensors file, with `text` under `key` in its metadata.
+    pub fn to_bytes(&self, key: &str, text: String) -> Result<Vec<u8>> {
+        let views = self.0.iter().map(|(name, Tensor { dtype, shape, bytes })| {
+            Ok((name, TensorView::new(*dtype, shape.clone(), bytes)?))
+        });
+        let serialise = |views| safetensors::serialize(views, Some([(key.into(), text)].into()));
+        views.collect::<Result<Vec<_>, _>>().and_then(serialise).map_err(Error::failed)
+    }
+
     /// Adds an array. `dtype` must describe `T`.
     pub fn insert<T: Pod>(&mut self, name: &str, dtype: Dtype, shape: &[usize], values: &[T]) {
         let bytes = bytemuck::cast_slice(values).to_vec();
