@@ -5,8 +5,8 @@ seed: 1
 
 models:
   net:
-    net: {layers: [768, 192, 192], batch: 12288, learning_rate: 0.02, cool_down: 0.5}
-    walks: {samples: 120_000_000, depth: 1..18, metric: htm, symmetries: 16, lookahead: 0.7, policy: 0.3}
+    net: {layers: [512, 256, 128], batch: 16384, learning_rate: 0.03, cool_down: 0.8}
+    walks: {samples: 100_000_000, depth: 1..20, metric: htm, symmetries: 8, lookahead: 0.7, policy: 0.3}
 
 suites:
   random: {random: 100}

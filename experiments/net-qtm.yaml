@@ -5,8 +5,8 @@ seed: 1
 
 models:
   net:
-    net: {layers: [1024, 256, 256], batch: 12288, learning_rate: 0.02, cool_down: 0.625}
-    walks: {samples: 240_000_000, depth: 1..22, metric: qtm, symmetries: 8, lookahead: 0.7, policy: 0.3}
+    net: {layers: [512, 256, 128], batch: 16384, learning_rate: 0.025, cool_down: 0.8}
+    walks: {samples: 500_000_000, depth: 1..24, metric: qtm, symmetries: 8, lookahead: 0.7, policy: 0.3}
 
 suites:
   random: {random: 100}

@@ -1,7 +1,7 @@
 //! Each encoder against its definition, worked out from the stickers.
 
 use cubelab::{
-    cube::{Cube, Face, Metric, Move, Puzzle, Rules, Symmetry},
+    cube::{Cube, Face, Metric, Move, Puzzle, Rules, Symmetry, geometry, invert_moves},
     encode::Encoding,
     support::random::stream,
 };
@@ -41,6 +41,41 @@ fn sticker_and_place_encoders_follow_their_definitions() {
             );
         }
     }
+}
+
+#[test]
+fn links_follow_their_definition() {
+    let corner_of = |link: usize| geometry::slot_facelets(link / 3)[link % 3];
+    let edge_of =
+        |link: usize| corner_of(link) / 9 * 9 + [3, 0, 1, 0, 0, 0, 7, 0, 5][corner_of(link) as usize % 9];
+    let link_with = |of: &dyn Fn(usize) -> u8, facelet| (0..24).find(|&link| of(link) == facelet).unwrap();
+    let blocks = |moves: &[Move]| {
+        let moved = |facelet: u8| {
+            let turned =
+                |at: u8, turn: &Move| geometry::layer_turn(turn.face(), 0..=0, turn.quarters())[at as usize];
+            moves.iter().fold(facelet, turned)
+        };
+        let mut blocks = [0; 48];
+        for link in 0..24 {
+            let (corner, edge) = (moved(corner_of(link)), moved(edge_of(link)));
+            let mut rotations = Symmetry::rotations().map(Symmetry::facelet_map);
+            let home = rotations.find(|map| map[corner as usize] == corner_of(0)).unwrap();
+            blocks[link] = link_with(&edge_of, home[edge as usize]);
+            blocks[24 + link_with(&corner_of, corner)] = link_with(&edge_of, edge);
+        }
+        blocks
+    };
+    let mut rng = stream(3, "encode", 0);
+    for length in 0..12 {
+        let moves = Vec::from_iter(Rules::new(Puzzle::Cube3, Metric::Htm).walk(&mut rng).take(length));
+        let cube = Cube::SOLVED.apply_all(&moves);
+        let digits =
+            cube.0.map(usize::from).into_iter().chain(blocks(&moves)).chain(blocks(&invert_moves(&moves)));
+        let expected = digits.flat_map(|digit| (0..24).map(move |other| f32::from(other == digit)));
+        assert_eq!(rows(Encoding::Links, Puzzle::Cube3, &[cube])[0], Vec::from_iter(expected));
+    }
+    let cubes = random_cubes(Puzzle::Cube2);
+    assert_eq!(rows(Encoding::Links, Puzzle::Cube2, &cubes), rows(Encoding::Places, Puzzle::Cube2, &cubes));
 }
 
 #[test]

@@ -8,7 +8,8 @@ use std::{
 
 use cubelab::{
     Result,
-    cube::{Cube, Metric, Puzzle, Rules},
+    cube::{Cube, Metric, Puzzle, Rules, invert_moves},
+    input::read_moves,
     learn::{Ready, ranking_accuracy},
     solve::{
         Heuristic, Scores, Solver,
@@ -36,8 +37,11 @@ impl<F: Fn(&Cube) -> f32 + Send + Sync> Heuristic for Plain<F> {
     fn estimate(&self, cubes: &[Cube], estimates: &mut [f32]) -> Result<()> {
         let children =
             |cube: &Cube| Vec::from_iter(self.0.moves().iter().map(|&turn| self.0.puzzle.apply(cube, turn)));
-        let scored =
-            cubes.iter().flat_map(|cube| if self.1 == Scores::State { vec![*cube] } else { children(cube) });
+        let scored = cubes.iter().flat_map(|cube| match self.1 {
+            Scores::State => vec![*cube],
+            Scores::Moves => children(cube),
+            Scores::BothEnds => [children(cube), children(&cube.inverse())].concat(),
+        });
         estimates.iter_mut().zip(scored).for_each(|(estimate, cube)| *estimate = self.2(&cube));
         Ok(())
     }
@@ -98,13 +102,17 @@ fn exact_estimates_or_an_exhaustive_width_give_shortest_solutions() {
         let table = Arc::new(distances(rules, depth));
         for cube in (0..=depth).flat_map(|length| scrambles(rules, length.into(), 3)) {
             let shortest = Some(table[&cube].into());
-            for scores in [Scores::State, Scores::Moves] {
+            for scores in [Scores::State, Scores::Moves, Scores::BothEnds] {
                 let table = table.clone();
                 let exact = Arc::new(Plain(rules, scores, move |cube: &Cube| {
                     table.get(cube).map_or(99.0, |&d| f32::from(d) - 3.0)
                 }));
-                assert_eq!(length(beam(json!({"width": 1}), exact.clone(), &cube), metric), shortest);
-                assert_eq!(length(astar(json!({"batch": 1}), exact, &cube), metric), shortest);
+                for both_ends in [false, true] {
+                    let narrow = beam(json!({"width": 1, "both_ends": both_ends}), exact.clone(), &cube);
+                    assert_eq!(length(narrow, metric), shortest);
+                    let single = astar(json!({"batch": 1, "both_ends": both_ends}), exact.clone(), &cube);
+                    assert_eq!(length(single, metric), shortest);
+                }
             }
             for end_table in [0, 2, depth] {
                 assert_eq!(
@@ -120,6 +128,26 @@ fn exact_estimates_or_an_exhaustive_width_give_shortest_solutions() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn a_solution_grows_at_whichever_end_the_estimates_lead_to() {
+    // No two neighbours commute, so this is the only way to spell the state.
+    let scramble = read_moves("R U F' L D B' R").unwrap();
+    let part = |first: usize, last: usize| Cube::SOLVED.apply_all(&scramble[first..last]);
+    let way = [(1, 7), (2, 7), (2, 6), (3, 6), (3, 5), (4, 5)].map(|(first, last)| part(first, last));
+    let estimate = move |cube: &Cube| {
+        way.iter().position(|on| on == cube || on.inverse() == *cube).map_or(1.0, |step| -(step as f32))
+    };
+    let (cube, expected) = (part(0, 7), invert_moves(&scramble));
+    for scores in [Scores::State, Scores::Moves, Scores::BothEnds] {
+        let heuristic = Arc::new(Plain(QTM, scores, estimate));
+        let narrow = |both_ends| json!({"width": 1, "max_length": 7, "both_ends": both_ends});
+        assert_eq!(beam(narrow(true), heuristic.clone(), &cube).unwrap().solution(), Some(&expected[..]));
+        assert_eq!(beam(narrow(false), heuristic.clone(), &cube).unwrap().solution(), None);
+        let single = json!({"batch": 1, "nodes": 200, "both_ends": true});
+        assert_eq!(astar(single, heuristic, &cube).unwrap().solution(), Some(&expected[..]));
     }
 }
 

@@ -6,7 +6,7 @@ use cubelab::{
     catalog::SolverSpec,
     cube::{Cube, Metric, Puzzle, Rules},
     input::read_cube,
-    solve::{Budget, exact::cache::Cache, judge},
+    solve::{Budget, cache::Cache, judge},
     support::random,
 };
 

@@ -1,6 +1,6 @@
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeAlias, final
+from typing import Any, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,7 +72,7 @@ class Model:
 class Solver:
     def __new__(cls, request: str, guide: Model | _Function | None, seed: int) -> Solver: ...
     def about(self) -> tuple[str, Puzzle, Metric]: ...
-    def solve(self, places: _Bytes) -> str: ...
+    def solve(self, places: _Bytes) -> list[tuple[Any, ...]]: ...
 
 @final
 class Plan:

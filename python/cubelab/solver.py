@@ -1,9 +1,8 @@
 """Exact solvers, the ready learned ones, and searches on a model or a function of your own."""
 
-import json
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -36,9 +35,6 @@ class Answer:
     def solved(self) -> bool:
         """Whether a solution was found."""
         return self.status == "solved"
-
-
-_ANSWER_FIELDS = {field.name for field in fields(Answer)}
 
 
 @dataclass(frozen=True)
@@ -94,6 +90,7 @@ class Solver:
         solutions: int | None = None,
         width: int | None = None,
         end_table: int | None = None,
+        both_ends: bool | None = None,
         weight: float | None = None,
         seed: int = _native.DEFAULT_SEED,
     ) -> None:
@@ -120,6 +117,7 @@ class Solver:
             solutions=solutions,
             width=width,
             end_table=end_table,
+            both_ends=both_ends,
             weight=weight,
         )
         self._native = _native.Solver(request, guide, seed)
@@ -137,8 +135,7 @@ class Solver:
             cubes = Cubes.read(cubes, self.puzzle)
         if cubes.puzzle != self.puzzle:
             raise ValueError(f"the solver is for the {self.puzzle}, not the {cubes.puzzle}")
-        answers = json.loads(self._native.solve(cubes.places))
-        return [Answer(**{key: answer[key] for key in answer.keys() & _ANSWER_FIELDS}) for answer in answers]
+        return [Answer(*fields) for fields in self._native.solve(cubes.places)]
 
     def __repr__(self) -> str:
         return f"<Solver {self.name}: {self.puzzle}, {self.metric}>"

@@ -48,6 +48,9 @@ pub struct SolverRequest {
     /// Finish a learned search from a table of all states this near to solved; 0 for no such help
     #[arg(long, value_name = "DEPTH")]
     pub end_table: Option<u8>,
+    /// Whether a learned search grows the solution at both ends. The ready solvers do
+    #[arg(long, value_name = "BOOL")]
+    pub both_ends: Option<bool>,
     /// The weight of the estimate in weighted-astar
     #[arg(long, value_name = "W")]
     pub weight: Option<f32>,
@@ -76,6 +79,7 @@ impl SolverRequest {
             ("solutions", left.solutions.is_some_and(|solutions| solutions != 1)),
             ("width", left.width.is_some()),
             ("end-table", left.end_table.is_some()),
+            ("both-ends", left.both_ends.is_some()),
             ("weight", left.weight.is_some()),
         ];
         if let Some((option, _)) = unused.iter().find(|(_, given)| *given) {
@@ -97,7 +101,8 @@ impl SolverRequest {
                 spec
             }};
         }
-        let mut beam = || spec!(BeamSpec { width: self.width, end_table: self.end_table });
+        let mut beam =
+            || spec!(BeamSpec { width: self.width, end_table: self.end_table, both_ends: self.both_ends });
         Ok(match name {
             "forest" => SolverSpec::Forest(beam()),
             "net" => SolverSpec::Net(beam()),
@@ -105,6 +110,7 @@ impl SolverRequest {
             "weighted-astar" => SolverSpec::WeightedAstar(spec!(AstarSpec {
                 batch: self.width,
                 end_table: self.end_table,
+                both_ends: self.both_ends,
                 weight: self.weight
             })),
             "two-phase" => {

@@ -8,7 +8,7 @@ use super::Exit;
 use crate::{
     Result,
     catalog::SolverRequest,
-    solve::exact::cache::{Cache, Entry},
+    solve::cache::{Cache, Entry},
 };
 
 #[derive(clap::Subcommand)]

@@ -133,12 +133,16 @@ impl Cube {
     }
 
     /// The state that the solution of `self` leaves a solved cube in.
+    #[inline]
     #[must_use]
     pub fn inverse(&self) -> Self {
         let mut inverse = Self::SOLVED;
-        for piece in 0..PIECES {
-            inverse.0[self.slot(piece)] =
-                Self::SOLVED.0[piece] + (sides(piece) - self.orientation(piece)) % sides(piece);
+        // With a loop for each kind of piece, the divisors are constants.
+        for (corner, place) in (0..).zip(&self.0[..CORNERS]) {
+            inverse.0[usize::from(place / 3)] = 3 * corner + [0, 2, 1][usize::from(place % 3)];
+        }
+        for (edge, place) in (0..).zip(&self.0[CORNERS..]) {
+            inverse.0[CORNERS + usize::from(place / 2)] = 2 * edge + place % 2;
         }
         inverse
     }

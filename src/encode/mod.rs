@@ -17,6 +17,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use features::{Cells, Features};
+pub(crate) use links::{ONES as LINK_ONES, ones};
 
 use crate::{
     Error,
@@ -82,6 +83,8 @@ encodings! {
     Odds = "odds" in odds,
     /// A bit for each piece and place: 480 for the 3x3.
     Places = "places" in places,
+    /// The places, and how each corner lies to the edges: 2,784 bits for the 3x3.
+    Links = "links" in links,
 }
 
 impl Encoding {

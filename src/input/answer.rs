@@ -1,11 +1,14 @@
-//! The answer for one cube, as the command line, the web page and Python give it.
+//! The answer for one cube, as the command line and the web page give it.
 
 use serde::Serialize;
 
 use super::Reading;
 use crate::{
     cube::{Metric, format_moves},
-    solve::judge::{Attempt, Status},
+    solve::{
+        Stage,
+        judge::{Attempt, Status},
+    },
 };
 
 /// One line of `cubelab solve --json`. The fields up to `error` are always there.
@@ -53,6 +56,7 @@ pub struct Answer {
 
 /// One phase of an [`Answer`].
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "python", derive(pyo3::IntoPyObject))]
 pub struct StageAnswer {
     /// What the phase achieves.
     pub goal: &'static str,
@@ -60,6 +64,12 @@ pub struct StageAnswer {
     pub moves: String,
     /// States examined in it.
     pub nodes: u64,
+}
+
+impl From<&Stage> for StageAnswer {
+    fn from(stage: &Stage) -> Self {
+        Self { goal: stage.goal, moves: format_moves(&stage.moves), nodes: stage.nodes }
+    }
 }
 
 impl Answer {
@@ -87,7 +97,7 @@ impl Answer {
     /// The answer for a cube that a solver has tried.
     pub fn new(reading: &Reading, attempt: &Attempt) -> Self {
         let best = attempt.solution();
-        let stages = attempt.stages.iter();
+
         Self {
             status: attempt.status(),
             solution: best.map(format_moves),
@@ -101,13 +111,7 @@ impl Answer {
             hold: Some(reading.hold()),
             notes: reading.notes.clone(),
             lower_bound: attempt.lower_bound,
-            stages: stages
-                .map(|stage| StageAnswer {
-                    goal: stage.goal,
-                    moves: format_moves(&stage.moves),
-                    nodes: stage.nodes,
-                })
-                .collect(),
+            stages: attempt.stages.iter().map(StageAnswer::from).collect(),
             alternatives: attempt.solutions.iter().skip(1).map(|moves| format_moves(moves)).collect(),
             end_table: attempt.end_table,
         }

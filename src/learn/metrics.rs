@@ -49,20 +49,21 @@ pub fn ranking_accuracy(heuristic: &dyn Heuristic, states: &[(Cube, Move)]) -> R
     let moves = rules.moves();
     let score = |states: &[(Cube, Move)]| {
         let cubes: Vec<Cube> = match heuristic.scores() {
-            Scores::Moves => states.iter().map(|(cube, _)| *cube).collect(),
+            Scores::Moves | Scores::BothEnds => states.iter().map(|(cube, _)| *cube).collect(),
             Scores::State => states
                 .iter()
                 .flat_map(|(cube, _)| moves.iter().map(|&turn| rules.puzzle.apply(cube, turn)))
                 .collect(),
         };
-        let mut estimates = vec![0.0; states.len() * moves.len()];
+        let mut estimates = vec![0.0; cubes.len() * heuristic.scores().count(rules)];
         heuristic.estimate(&cubes, &mut estimates)?;
         let credit = |((_, last), children): (&(Cube, Move), &[f32])| {
+            let children = &children[..moves.len()];
             let best = children.iter().copied().fold(f32::INFINITY, f32::min);
             let firsts = || moves.iter().zip(children).filter(|(_, estimate)| **estimate == best);
             f64::from(firsts().any(|(turn, _)| *turn == last.inverse())) / firsts().count().max(1) as f64
         };
-        Ok(states.iter().zip(estimates.chunks(moves.len())).map(credit).sum())
+        Ok(states.iter().zip(estimates.chunks(estimates.len() / states.len())).map(credit).sum())
     };
     let credits: Vec<f64> = states.par_chunks(1024).map(score).collect::<Result<_>>()?;
     Ok(credits.iter().sum::<f64>() / states.len() as f64)

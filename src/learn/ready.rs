@@ -1,10 +1,12 @@
 //! The models inside the binary.
 
+use std::sync::{Arc, OnceLock};
+
 use super::Trained;
 use crate::{
     Error, Result,
     cube::{Metric, Puzzle},
-    solve::{Solver, learned::BeamSpec},
+    solve::{Heuristic, Solver, learned::BeamSpec},
 };
 
 /// A learned solver that needs no training.
@@ -26,7 +28,15 @@ impl Ready {
         })
     }
 
-    /// A beam search with this model: in quarter turns and with an end table, unless `spec` says otherwise.
+    /// The model as an estimate, made once: a server makes a solver for each request.
+    fn heuristic(self, metric: Metric) -> Result<Arc<dyn Heuristic>> {
+        type Made = OnceLock<Result<Arc<dyn Heuristic>>>;
+        static MADE: [[Made; 2]; 2] = [const { [const { OnceLock::new() }; 2] }; 2];
+        MADE[self as usize][metric as usize].get_or_init(|| self.model(metric)?.heuristic()).clone()
+    }
+
+    /// A beam search with this model: in quarter turns, from both ends and with an end table,
+    /// unless `spec` says otherwise.
     pub fn solver(self, spec: &BeamSpec, puzzle: Puzzle, seed: u64) -> Result<Box<dyn Solver>> {
         if puzzle != Puzzle::Cube3 {
             return Err(Error::input("the ready models are for the 3x3; train one with `puzzle: 2x2`"));
@@ -34,8 +44,12 @@ impl Ready {
         let metric = spec.metric.unwrap_or(Metric::Qtm);
         // About nine million states either way.
         let depth = if metric == Metric::Qtm { 7 } else { 6 };
-        let spec =
-            BeamSpec { metric: Some(metric), end_table: spec.end_table.or(Some(depth)), ..spec.clone() };
-        spec.build(self.model(metric)?.heuristic()?, seed)
+        let spec = BeamSpec {
+            metric: Some(metric),
+            end_table: spec.end_table.or(Some(depth)),
+            both_ends: spec.both_ends.or(Some(true)),
+            ..spec.clone()
+        };
+        spec.build(self.heuristic(metric)?, seed)
     }
 }

@@ -138,7 +138,9 @@ impl Trained {
     /// The model as the estimate of a search.
     pub fn heuristic(&self) -> Result<Arc<dyn Heuristic>> {
         match (self.fitted(), self.cube_source()?) {
-            (Fitted::Net(net), (Encoding::Places, rules)) => super::net::heuristic(net, rules),
+            (Fitted::Net(net), (encoding, rules)) if super::net::ENCODINGS.contains(&encoding) => {
+                super::net::heuristic(net, rules)
+            }
             (_, (encoding, rules)) => Ok(Arc::new(Encoded { trained: self.clone(), encoding, rules })),
         }
     }

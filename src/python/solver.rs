@@ -3,20 +3,24 @@
 use std::sync::Arc;
 
 use pyo3::prelude::*;
+use rayon::prelude::*;
 
 use super::{
     arrays::{self, Places},
     from_json,
     heuristic::{self, Callback},
     model::Model,
-    to_json, work,
+    work,
 };
 use crate::{
     Error, Result,
     catalog::{SolverRequest, SolverSpec},
-    cube::{Cube, Rules},
-    input::{Answer, Reading},
-    solve::{self, Budget, Heuristic, Scores, judge},
+    cube::{Metric, Rules, format_moves},
+    input::StageAnswer,
+    solve::{
+        self, Budget, Heuristic, Scores,
+        judge::{self, Attempt},
+    },
 };
 
 /// What guides a search.
@@ -68,8 +72,8 @@ impl Solver {
         (self.spec.name(), puzzle.to_string(), metric.to_string())
     }
 
-    /// The judged answers, as a JSON array.
-    fn solve(&self, py: Python, places: Places) -> PyResult<String> {
+    /// The judged answers.
+    fn solve(&self, py: Python, places: Places) -> PyResult<Vec<Answer>> {
         let (cubes, solver) = (arrays::cubes(&places)?, &*self.solver);
         work::run_with_errands(py, |caller| {
             let attempts = if self.calls_python {
@@ -79,10 +83,40 @@ impl Solver {
             } else {
                 judge::attempt_all(solver, cubes, &self.spec.budget())?
             };
-            let answer = |(&cube, attempt): (&Cube, _)| {
-                Answer::new(&Reading::standard(solver.rules().puzzle, cube), attempt)
-            };
-            to_json(&cubes.iter().zip(&attempts).map(answer).collect::<Vec<_>>())
+            Ok(attempts.par_iter().map(Answer::of).collect())
         })
+    }
+}
+
+/// The fields of Python's `Answer`, in order. Through JSON they would cost more than a quick solve.
+#[derive(IntoPyObject)]
+struct Answer(
+    &'static str,
+    Option<String>,
+    Option<usize>,
+    Option<usize>,
+    f64,
+    u64,
+    Option<u8>,
+    Option<u8>,
+    Vec<String>,
+    Vec<StageAnswer>,
+);
+
+impl Answer {
+    fn of(attempt: &Attempt) -> Self {
+        let best = attempt.solution();
+        Self(
+            if best.is_some() { "solved" } else { "not-found" },
+            best.map(format_moves),
+            best.map(|moves| Metric::Htm.length(moves)),
+            best.map(|moves| Metric::Qtm.length(moves)),
+            attempt.seconds,
+            attempt.nodes,
+            attempt.lower_bound,
+            attempt.end_table,
+            attempt.solutions.iter().skip(1).map(|moves| format_moves(moves)).collect(),
+            attempt.stages.iter().map(StageAnswer::from).collect(),
+        )
     }
 }

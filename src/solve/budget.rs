@@ -103,10 +103,14 @@ impl Meter<'_> {
     }
 }
 
-/// Declares a solver's settings, adding those that all solvers share. serde's `flatten` would do
-/// the same but lose both the check for unknown keys and the line numbers of errors.
+/// Declares a solver's settings, adding those that all solvers share. `= VALUE` gives a default.
+/// serde's `flatten` would lose both the check for unknown keys and the line numbers of errors.
 macro_rules! solver_spec {
-    ($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* }) => {
+    (@default) => { Default::default() };
+    (@default $value:expr) => { $value };
+    ($(#[$meta:meta])* pub struct $name:ident {
+        $($(#[$doc:meta])* pub $field:ident: $type:ty $(= $default:expr)?,)*
+    }) => {
         $(#[$meta])*
         #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         #[serde(default, deny_unknown_fields)]
@@ -119,7 +123,14 @@ macro_rules! solver_spec {
             pub time: Option<$crate::support::quantity::Time>,
             /// States to examine for each cube.
             pub nodes: Option<$crate::support::quantity::Count>,
-            $($fields)*
+            $($(#[$doc])* pub $field: $type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                let (metric, max_length, time, nodes) = Default::default();
+                Self { metric, max_length, time, nodes, $($field: solver_spec!(@default $($default)?),)* }
+            }
         }
 
         impl $name {

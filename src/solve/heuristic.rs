@@ -12,6 +12,19 @@ pub enum Scores {
     State,
     /// An estimate of each child's distance, in the order of [`Rules::moves`].
     Moves,
+    /// Those, and then the same for the children of the state's inverse.
+    BothEnds,
+}
+
+impl Scores {
+    /// How many values a state gets.
+    pub fn count(self, rules: Rules) -> usize {
+        match self {
+            Self::State => 1,
+            Self::Moves => rules.moves().len(),
+            Self::BothEnds => 2 * rules.moves().len(),
+        }
+    }
 }
 
 /// Estimates how far states are from solved, a batch at a time. Lower is nearer.
@@ -24,7 +37,7 @@ pub trait Heuristic: Send + Sync {
         Scores::State
     }
 
-    /// Fills `estimates` with one value for each cube, or one for each move of each cube. It runs
+    /// Fills `estimates` with [`Scores::count`] values for each cube. It runs
     /// on the calling thread, and a cube's values do not depend on the rest of the batch.
     fn estimate(&self, cubes: &[Cube], estimates: &mut [f32]) -> Result<()>;
 

@@ -3,6 +3,7 @@
 //! A solver sees a state, never the scramble that made it. Only the [`judge`] calls a cube solved.
 
 mod budget;
+pub mod cache;
 pub mod exact;
 mod heuristic;
 pub mod judge;

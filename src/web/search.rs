@@ -161,8 +161,7 @@ fn answer(
 /// Before each move and after the last: the estimate, and the moves that are truly left.
 fn estimates(heuristic: &dyn Heuristic, cube: &Cube, moves: &[Move]) -> Result<Value> {
     let rules = heuristic.rules();
-    let (width, offset) =
-        if heuristic.scores() == Scores::Moves { (rules.moves().len(), 1.0) } else { (1, 0.0) };
+    let (width, offset) = (heuristic.scores().count(rules), f32::from(heuristic.scores() != Scores::State));
     let point = |done: usize| {
         let mut scores = vec![0.0; width];
         heuristic.estimate(&[rules.puzzle.apply_all(cube, &moves[..done])], &mut scores)?;

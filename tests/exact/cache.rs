@@ -4,7 +4,7 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use cubelab::{Error, solve::exact::cache::Cache};
+use cubelab::{Error, solve::cache::Cache};
 use rayon::prelude::*;
 
 /// Long enough to have several checksummed parts.

@@ -14,7 +14,7 @@ use cubelab::{
     catalog::SolverSpec,
     cube::{Cube, Metric, Puzzle, Rules},
     solve::{
-        exact::cache::Cache,
+        cache::Cache,
         judge::{self, Attempt},
     },
     support::random,

@@ -42,7 +42,7 @@ fn foreign_or_damaged_tensors_are_named() {
     let refusal = |change: &dyn Fn(&mut Tensors)| {
         let mut tensors = SMALL.tensors();
         change(&mut tensors);
-        Net::from_tensors(&tensors, 480).err().expect("a refusal").to_string()
+        Net::from_tensors(&tensors, SMALL.inputs()).err().expect("a refusal").to_string()
     };
     let with = |name: &str, shape: &[usize], value: f32| {
         refusal(&|tensors| tensors.insert(name, Dtype::F32, shape, &vec![value; shape.iter().product()]))

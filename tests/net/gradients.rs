@@ -46,7 +46,7 @@ fn flatten(layers: &[Layer]) -> Vec<Vec<f32>> {
 }
 
 fn started(examples: &impl Examples, group: &Group, sparse: bool, arithmetic: Arithmetic) -> Trainer {
-    let spec = NetSpec { layers: vec![37, 18, 21], batch: BATCH, ..NetSpec::default() };
+    let spec = NetSpec { layers: vec![38, 18, 22], batch: BATCH, ..NetSpec::default() };
     let mut trainer = Trainer::new(&spec, group, sparse, 1 << 30, 3, arithmetic).unwrap();
     trainer.step(examples).unwrap();
     trainer
@@ -59,18 +59,28 @@ fn assert_matches_differences(examples: &impl Examples, group: &Group, sparse: b
         let (state, gradients) = (trainer.state(), flatten(trainer.gradients(examples).1));
         let mut rng = random::stream(2, "directions", 0);
         for (index, gradient) in gradients.iter().enumerate() {
+            let name = format!("values.{index}");
+            let free: Vec<f32> = state.values(&name, Dtype::F32).unwrap();
+            let with = |values: &[f32]| {
+                let mut changed = state.clone();
+                changed.insert(&name, Dtype::F32, &[values.len()], values);
+                changed
+            };
+            // Numbering the free values shows which cells share each one.
+            trainer.restore(&with(&Vec::from_iter((0..free.len()).map(|number| number as f32)))).unwrap();
+            let mut slopes = vec![0.0; free.len()];
+            for (&number, slope) in flatten(trainer.layers())[index].iter().zip(gradient) {
+                slopes[number as usize] += slope;
+            }
             // Random sizes weigh each entry differently; the signs keep the change well above rounding.
             let direction: Vec<f32> =
-                gradient.iter().map(|x| x.signum() * rng.random_range(0.0..0.003)).collect();
+                slopes.iter().map(|x| x.signum() * rng.random_range(0.0..0.001)).collect();
             let predicted =
-                gradient.iter().zip(&direction).map(|(x, step)| x * step).sum::<f32>() / BATCH as f32;
-            let name = format!("values.{index}");
+                slopes.iter().zip(&direction).map(|(x, step)| x * step).sum::<f32>() / BATCH as f32;
             let [above, below] = [1.0, -1.0].map(|sign| {
-                let mut values: Vec<f32> = state.values(&name, Dtype::F32).unwrap();
-                values.iter_mut().zip(&direction).for_each(|(value, step)| *value += sign * step);
-                let mut nudged = state.clone();
-                nudged.insert(&name, Dtype::F32, &[values.len()], &values);
-                trainer.restore(&nudged).unwrap();
+                let values: Vec<f32> =
+                    free.iter().zip(&direction).map(|(value, step)| value + sign * step).collect();
+                trainer.restore(&with(&values)).unwrap();
                 trainer.gradients(examples).0
             });
             let measured = (above - below) / 2.0;
@@ -95,9 +105,11 @@ fn on_real_features() {
 
 #[test]
 fn on_walks() {
-    for walks in
-        [walks(Outputs::Moves, Puzzle::Cube3, Metric::Qtm), walks(Outputs::Value, Puzzle::Cube2, Metric::Htm)]
-    {
+    for walks in [
+        walks(Outputs::BothEnds, Puzzle::Cube3, Metric::Qtm),
+        walks(Outputs::Moves, Puzzle::Cube2, Metric::Qtm),
+        walks(Outputs::Value, Puzzle::Cube2, Metric::Htm),
+    ] {
         assert_matches_differences(&walks, &walks.group(), true);
     }
 }

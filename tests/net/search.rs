@@ -6,12 +6,16 @@ use cubelab::{
     kernel::Isa,
     learn::{
         Fitted, Ready,
-        net::{WalksSpec, fit_on_walks, heuristic, heuristic_on},
+        net::{Outputs, WalksSpec, fit_on_walks, heuristic, heuristic_on},
     },
-    model::net::{Net, NetSpec},
+    model::{
+        Tensors,
+        net::{Net, NetSpec},
+    },
     solve::{Budget, judge, learned::BeamSpec},
     support::{quantity::Count, random},
 };
+use safetensors::Dtype;
 
 use crate::{QTM, SMALL, mean_difference, short_walks, small_spec, walk_ends};
 
@@ -30,17 +34,33 @@ fn assert_rounds_well(net: &Net, rules: Rules, longest: usize, tolerance: f32) {
     for isa in Isa::available() {
         assert!(estimates(isa, 1000) == portable && estimates(isa, 7) == portable, "{isa:?}");
     }
-    let loss = mean_difference(&portable, &net.evaluate(&Encoding::Places.encode(rules.puzzle, &cubes)));
+    let encoding = if net.inputs() == 480 { Encoding::Places } else { Encoding::Links };
+    let loss = mean_difference(&portable, &net.evaluate(&encoding.encode(rules.puzzle, &cubes)));
     assert!(loss < tolerance, "rounding moved the estimates by {loss}");
 }
 
 #[test]
 fn odd_shapes_round_alike_on_every_path() {
-    for (layers, puzzle) in [(vec![37], Puzzle::Cube2), (vec![197, 21, 67], Puzzle::Cube3)] {
-        let walks = WalksSpec { symmetries: 1, metric: Metric::Htm, ..short_walks(30_000) };
+    for (layers, puzzle, encoder, outputs) in [
+        (vec![38], Puzzle::Cube2, Encoding::Links, Outputs::BothEnds),
+        (vec![197, 21, 67], Puzzle::Cube3, Encoding::Places, Outputs::Moves),
+        (vec![131, 35], Puzzle::Cube3, Encoding::Links, Outputs::Value),
+    ] {
+        let walks = WalksSpec { symmetries: 1, metric: Metric::Htm, encoder, outputs, ..short_walks(30_000) };
         let net = fit_on_walks(&NetSpec { layers, ..small_spec() }, &walks, puzzle, 1, None).unwrap();
         assert_rounds_well(&net, Rules::new(puzzle, Metric::Htm), 8, 0.08);
     }
+}
+
+#[test]
+fn weights_of_one_sign_do_not_overflow_the_narrow_sums() {
+    let mut tensors = Tensors::default();
+    for (index, (inputs, outputs)) in [(480, 96), (96, 40), (40, 12)].into_iter().enumerate() {
+        let weights = vec![1.0 / inputs as f32; inputs * outputs];
+        tensors.insert(&format!("{index}.weight"), Dtype::F32, &[outputs, inputs], &weights);
+        tensors.insert(&format!("{index}.bias"), Dtype::F32, &[outputs], &vec![0.0f32; outputs]);
+    }
+    assert_rounds_well(&Net::from_tensors(&tensors, 480).unwrap(), QTM, 8, 0.004);
 }
 
 #[test]
@@ -58,15 +78,15 @@ fn a_network_trained_in_a_moment_solves_short_scrambles() {
 #[test]
 fn a_network_for_other_rules_is_refused() {
     let refusal = heuristic(&SMALL, Rules::new(Puzzle::Cube3, Metric::Htm)).err().unwrap();
-    assert!(refusal.to_string().contains("1 or 18 outputs"));
+    assert!(refusal.to_string().contains("1, 18 or 36 outputs"));
 }
 
 #[test]
 fn the_ready_networks_round_well_and_solve_random_cubes_without_a_table() {
-    for (metric, longest_mean) in [(Metric::Qtm, 27), (Metric::Htm, 25)] {
+    for (metric, longest_mean) in [(Metric::Qtm, 24), (Metric::Htm, 22)] {
         let model = Ready::Net.model(metric).unwrap();
         let Fitted::Net(net) = model.fitted() else { panic!("not a network") };
-        assert_rounds_well(net, Rules::new(Puzzle::Cube3, metric), 24, 0.08);
+        assert_rounds_well(net, Rules::new(Puzzle::Cube3, metric), 24, 0.12);
 
         let spec = BeamSpec {
             metric: Some(metric),
@@ -81,4 +101,15 @@ fn the_ready_networks_round_well_and_solve_random_cubes_without_a_table() {
         let moves: usize = attempts.iter().map(|attempt| metric.length(attempt.solution().unwrap())).sum();
         assert!(moves <= longest_mean * cubes.len(), "{metric}: {moves} moves in all");
     }
+}
+
+#[test]
+fn a_trap_costs_the_ready_network_only_a_few_narrow_passes() {
+    // One in five first passes ends among cycles of joined pairs, which look a move from solved.
+    let spec = BeamSpec { nodes: Some(Count(110_000)), ..BeamSpec::default() };
+    let solver = Ready::Net.solver(&spec, Puzzle::Cube3, 0).unwrap();
+    let mut rng = random::stream(2, "cubes", 0);
+    let cubes: Vec<_> = (0..300).map(|_| Puzzle::Cube3.random(&mut rng)).collect();
+    let attempts = judge::attempt_all(&*solver, &cubes, &spec.budget()).unwrap();
+    assert!(attempts.iter().all(|attempt| attempt.solution().is_some()));
 }

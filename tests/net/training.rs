@@ -4,10 +4,11 @@ use cubelab::{
     Error, Result,
     cube::{Metric, Puzzle, Rules, Symmetry},
     encode::{Cells, Encoding, Features},
-    learn::net::{Outputs, WalksSpec, fit_on_walks},
+    kernel::{Isa, net::Arithmetic},
+    learn::net::{Outputs, Walks, WalksSpec, fit_on_walks},
     model::{
         Model,
-        net::{Net, NetSpec},
+        net::{Net, NetSpec, Trainer},
     },
 };
 
@@ -60,16 +61,36 @@ fn a_value_network_learns_the_pocket_cube() {
 #[test]
 fn tied_weights_score_every_view_alike() {
     let walks = WalksSpec { symmetries: 48, ..short_walks(20_000) };
-    let net = fit_on_walks(&small_spec(), &walks, Puzzle::Cube3, 1, None).unwrap();
-    let scores = |cube| net.evaluate(&Encoding::Places.encode(Puzzle::Cube3, &[cube]));
+    let spec = NetSpec { layers: vec![192, 96], ..small_spec() };
+    let net = fit_on_walks(&spec, &walks, Puzzle::Cube3, 1, None).unwrap();
+    let scores = |cube| net.evaluate(&Encoding::Links.encode(Puzzle::Cube3, &[cube]));
     let (cube, moves) = (walk_ends(QTM, 5, 5).0[4], QTM.moves());
     let own = scores(cube);
     assert!(own.iter().any(|score| (score - own[0]).abs() > 0.1));
     for symmetry in Symmetry::all() {
-        let seen = scores(symmetry.conjugate(&cube));
-        for (&turn, own) in moves.iter().zip(&own) {
-            assert!((seen[moves.binary_search(&symmetry.turn(turn)).unwrap()] - own).abs() < 0.01);
+        let [seen, inverted] = [cube, cube.inverse()].map(|cube| scores(symmetry.conjugate(&cube)));
+        for (child, own) in own.iter().enumerate() {
+            let (end, turn) = (child / 12, moves.binary_search(&symmetry.turn(moves[child % 12])).unwrap());
+            assert!((seen[12 * end + turn] - own).abs() < 0.01);
+            assert!((inverted[12 * (1 - end) + turn] - own).abs() < 0.01);
         }
+    }
+}
+
+#[test]
+fn a_step_of_tied_weights_is_nearly_orthogonal_as_a_whole() {
+    let walks = Walks::new(&short_walks(1), Puzzle::Cube3, 1);
+    let spec = NetSpec { layers: vec![32, 96, 16], batch: 2048, learning_rate: 0.1, ..small_spec() };
+    let arithmetic = Arithmetic::single(Isa::current());
+    let mut trainer = Trainer::new(&spec, &walks.group(), true, 1 << 30, 1, arithmetic).unwrap();
+    let before = trainer.layers().to_vec();
+    trainer.step(&walks).unwrap();
+    // The first step has a hundredth of the rate, and the first layer four times the others'.
+    for (layer, rate, rank) in [(0, 0.004, 32.0), (1, 0.001, 32.0), (2, 0.001, 16.0)] {
+        let pairs = before[layer].weights.values().zip(trainer.layers()[layer].weights.values());
+        let squares: f32 = pairs.map(|(old, new)| ((old - new) / rate - 0.01 * old).powi(2)).sum();
+        // Muon leaves each singular value between about 0.7 and 1.2.
+        assert!((0.45..1.45).contains(&(squares / rank)), "layer {layer}: {}", squares / rank);
     }
 }
 
@@ -130,6 +151,7 @@ fn bad_settings_are_named() {
     assert!(fit(NetSpec { learning_rate: f64::NAN, ..small_spec() }, walks()).contains("`learning_rate`"));
     assert!(fit(small_spec(), short_walks(0)).contains("`samples`"));
     assert!(fit(small_spec(), WalksSpec { symmetries: 5, ..walks() }).contains("`symmetries`"));
+    assert!(fit(small_spec(), WalksSpec { encoder: Encoding::Odds, ..walks() }).contains("`encoder`"));
     assert!(fit(small_spec(), WalksSpec { lookahead: 2.0, ..walks() }).contains("`lookahead`"));
     assert!(fit(small_spec(), WalksSpec { depth: "0..5".parse().unwrap(), ..walks() }).contains("`depth`"));
 }

@@ -137,8 +137,7 @@ impl Check<'_> {
             Training::Walks { net, walks } => {
                 net.check().map_err(at("net"))?;
                 walks.check().map_err(at("walks"))?;
-                let symmetries = if self.config.puzzle == Puzzle::Cube3 { walks.symmetries } else { 1 };
-                net.check_symmetries(symmetries).map_err(at("net"))
+                net.check_symmetries(walks.views(self.config.puzzle)).map_err(at("net"))
             }
             Training::File(_) => Ok(()),
         }

@@ -120,7 +120,9 @@ impl ModelEntry {
                 Ok(Training::Walks { net, walks })
             }
             (None, None, _) => Err(Error::input("name the `dataset` to train on")),
-            _ => Err(Error::input("`walks` go with a `net`, and with no dataset, encoder or train_rows")),
+            _ => Err(Error::input(
+                "`walks` go with a `net`, and with no dataset or train_rows; their encoder goes inside them",
+            )),
         }
     }
 }

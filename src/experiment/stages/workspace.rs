@@ -64,8 +64,6 @@ pub struct Workspace {
     dataset: Held<PathBuf, Dataset>,
     model: Held<PathBuf, Trained>,
     solver: Held<(Value, Option<PathBuf>), Ready>,
-    /// The last solver with an end table. Solvers share one only while another keeps it alive.
-    end_table_keeper: Option<Arc<Ready>>,
 }
 
 impl Workspace {
@@ -79,7 +77,7 @@ impl Workspace {
 
     /// Frees memory that would otherwise count towards another model's peak.
     pub(super) fn release_models(&mut self) {
-        (self.model, self.solver, self.end_table_keeper) = Default::default();
+        (self.model, self.solver) = Default::default();
     }
 
     fn path(&self, wanted: fn(&Output) -> bool) -> Option<PathBuf> {
@@ -115,11 +113,7 @@ impl Workspace {
     ) -> Result<Arc<Ready>> {
         let path = self.model_path();
         let model = path.is_some().then(|| self.model()).transpose()?;
-        let ready = self.solver.get((settings, path), || build(model))?;
-        if ready.solver.end_table() > Some(0) {
-            self.end_table_keeper = Some(ready.clone());
-        }
-        Ok(ready)
+        self.solver.get((settings, path), || build(model))
     }
 }
 

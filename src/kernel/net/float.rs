@@ -57,7 +57,7 @@ fn update(cells: &mut [f32], others: &[f32], change: impl Fn(f32, f32) -> f32) {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Arithmetic {
     isa: Isa,
-    bf16: bool,
+    pub(super) bf16: bool,
 }
 
 impl Arithmetic {

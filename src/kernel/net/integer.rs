@@ -1,17 +1,24 @@
 //! Layers in integers, which give the same bits on every path.
 
-use super::Matrix;
 #[cfg(target_arch = "x86_64")]
-use super::{Left, tiles, x86};
+use super::x86;
+use super::{
+    Left, Matrix,
+    tiles::{self, Lanes},
+};
 use crate::kernel::{Isa, Level};
 
-/// The largest activation. With seven bits, AVX2's sums of two products cannot saturate.
+/// The largest activation.
 pub const MAX_ACTIVATION: u8 = 127;
+/// Without VNNI, products gather in 16 bits: those of the first two bytes of this many words in
+/// one sum, and those of the last two in another.
+pub const RUN: usize = 8;
 
 /// A dense layer on activations of seven bits.
 #[derive(Clone)]
 pub struct ByteLayer {
-    /// A column for each output. A word holds the signed weights of four consecutive inputs.
+    /// A column for each output. A word holds the signed weights of four consecutive inputs. The
+    /// weights that share a sum of a [`RUN`] must not overflow it, whatever the activations.
     pub weights: Matrix<u32>,
     /// One row: what each output's sum is multiplied by.
     pub scales: Matrix,
@@ -35,7 +42,6 @@ impl ByteLayer {
             Target::Reals(reals) => reals.reshape(rows, outputs),
             Target::Activations(words) => words.reshape(rows, outputs.div_ceil(4)),
         }
-        #[cfg(target_arch = "x86_64")]
         macro_rules! product {
             ($lanes:ty, $rows:literal) => {
                 tiles::multiply::<$lanes, $rows>(
@@ -61,23 +67,8 @@ impl ByteLayer {
                     #[inline(always)]
                     || product!(x86::BytesAvx2, 4),
                 ),
-                _ => self.apply_plainly(activations, &mut target),
+                _ => product!(Bytes, 4),
             }
-        }
-    }
-
-    fn apply_plainly(&self, activations: &Matrix<u32>, target: &mut Target) {
-        let outputs = self.weights.columns();
-        let mut sums = vec![0; outputs];
-        for row in 0..activations.rows() {
-            sums.fill(0);
-            for (index, word) in activations.row(row).iter().enumerate() {
-                let inputs = word.to_le_bytes().map(i32::from);
-                for (sum, &weights) in sums.iter_mut().zip(self.weights.row(index)) {
-                    *sum += (0..4).map(|k| inputs[k] * ((weights as i32) << (24 - 8 * k) >> 24)).sum::<i32>();
-                }
-            }
-            self.finish(target, row, 0, &sums);
         }
     }
 
@@ -113,4 +104,32 @@ fn activation(output: f32) -> u8 {
     const ROUNDER: f32 = (1 << 23) as f32;
     let (positive, top) = (if output > 0.0 { output } else { 0.0 }, f32::from(MAX_ACTIVATION));
     (if positive < top { positive } else { top } + ROUNDER).to_bits() as u8
+}
+
+/// Four outputs in plain Rust, laid out for 128-bit vectors of 16-bit lanes.
+struct Bytes;
+
+impl Lanes for Bytes {
+    type Sum = i32;
+    type Vector = [i16; 8];
+    const RUN: Option<usize> = Some(RUN);
+
+    #[inline(always)]
+    unsafe fn add_products(mut sums: [i16; 8], left: u32, right: [i16; 8]) -> [i16; 8] {
+        let left: [i16; 8] = bytemuck::cast([left; 4]);
+        for lane in 0..8 {
+            let low = (left[lane] & 0xff).wrapping_mul(right[lane] << 8 >> 8);
+            sums[lane] =
+                sums[lane].wrapping_add(low).wrapping_add((left[lane] >> 8).wrapping_mul(right[lane] >> 8));
+        }
+        sums
+    }
+
+    #[inline(always)]
+    unsafe fn add_run(sums: [i16; 8], run: [i16; 8]) -> [i16; 8] {
+        let (sums, pairs): ([i32; 4], [i32; 4]) = (bytemuck::cast(sums), bytemuck::cast(run));
+        bytemuck::cast::<[i32; 4], _>(std::array::from_fn(|at| {
+            sums[at] + (pairs[at] >> 16) + (pairs[at] << 16 >> 16)
+        }))
+    }
 }

@@ -13,8 +13,8 @@ mod tiles;
 mod x86;
 
 pub use float::{Arithmetic, Finish};
-pub use integer::{ByteLayer, MAX_ACTIVATION, Target};
+pub use integer::{ByteLayer, MAX_ACTIVATION, RUN, Target};
 pub use matrix::Matrix;
-pub use sparse::{Selection, sum_rows};
+pub use sparse::Selection;
 pub use table::ByteTable;
 pub use tiles::Left;

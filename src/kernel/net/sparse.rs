@@ -1,7 +1,6 @@
 //! Products with a matrix of zeros and ones, as sums of the rows that the ones choose.
 
-use super::{Finish, Matrix, matrix::BLOCK};
-use crate::kernel::Isa;
+use super::{Arithmetic, Finish, Matrix, matrix::BLOCK};
 
 /// A matrix of zeros and ones, kept as the columns of the ones in each row.
 #[derive(Debug, Clone, Default)]
@@ -51,43 +50,70 @@ impl Selection {
     }
 }
 
-/// Multiplies `selection` by `table` into `target`. Every path adds in the same order, and so gives
-/// the same bits.
-pub fn sum_rows(isa: Isa, selection: &Selection, table: &Matrix, target: &mut Matrix, finish: Finish) {
-    target.reshape(selection.ends.len(), table.columns());
-    isa.run(
-        #[inline(always)]
-        || {
-            // A strip of the table stays in the cache while every row of the selection reads it.
-            const STRIP: usize = 6 * BLOCK;
-            let whole = table.columns().next_multiple_of(BLOCK) / STRIP * STRIP;
-            for column in (0..whole).step_by(STRIP) {
-                sum_strip::<STRIP>(selection, table, column, target, finish);
-            }
-            for column in (whole..table.columns()).step_by(BLOCK) {
-                sum_strip::<BLOCK>(selection, table, column, target, finish);
-            }
-        },
-    );
-}
+impl Arithmetic {
+    /// Multiplies `selection` by a table that was packed across, into `target`, which takes
+    /// `columns` columns.
+    pub fn sum_rows(
+        self,
+        selection: &Selection,
+        table: &Matrix<u32>,
+        columns: usize,
+        target: &mut Matrix,
+        finish: Finish,
+    ) {
+        target.reshape(selection.ends.len(), columns);
+        self.isa().run(
+            #[inline(always)]
+            || {
+                // A strip of the table stays in the cache while every row of the selection reads it.
+                const STRIP: usize = 4 * BLOCK;
+                let whole = table.columns().next_multiple_of(BLOCK) / STRIP * STRIP;
+                for word in (0..whole).step_by(STRIP) {
+                    self.sum_strip::<STRIP>(selection, table, word, target, finish);
+                }
+                for word in (whole..table.columns()).step_by(BLOCK) {
+                    self.sum_strip::<BLOCK>(selection, table, word, target, finish);
+                }
+            },
+        );
+    }
 
-#[inline(always)]
-fn sum_strip<const WIDTH: usize>(
-    selection: &Selection,
-    table: &Matrix,
-    column: usize,
-    target: &mut Matrix,
-    finish: Finish,
-) {
-    let (cells, stride) = (&table.cells()[column..], table.stride());
-    for (row, ones) in selection.rows().enumerate() {
-        let mut sums = [0.0; WIDTH];
-        for &one in ones {
-            let values = &cells[one as usize * stride..][..WIDTH];
-            for lane in 0..WIDTH {
-                sums[lane] += values[lane];
+    #[inline(always)]
+    fn sum_strip<const WORDS: usize>(
+        self,
+        selection: &Selection,
+        table: &Matrix<u32>,
+        first: usize,
+        target: &mut Matrix,
+        finish: Finish,
+    ) {
+        let (cells, stride) = (&table.cells()[first..], table.stride());
+        let (target_stride, padded) = (target.stride(), target.columns().next_multiple_of(BLOCK));
+        for (row, ones) in selection.rows().enumerate() {
+            let row = &mut target.cells_mut()[row * target_stride..];
+            let (mut lows, mut highs) = ([0.0; WORDS], [0.0; WORDS]);
+            if !self.bf16 {
+                for &one in ones {
+                    let words = &cells[usize::from(one) * stride..][..WORDS];
+                    for lane in 0..WORDS {
+                        highs[lane] += f32::from_bits(words[lane]);
+                    }
+                }
+                finish.apply(row, first, &{ highs });
+                continue;
             }
+            for &one in ones {
+                let words = &cells[usize::from(one) * stride..][..WORDS];
+                for lane in 0..WORDS {
+                    lows[lane] += f32::from_bits(words[lane] << 16);
+                    highs[lane] += f32::from_bits(words[lane] & 0xffff_0000);
+                }
+            }
+            let mut sums = [[0.0; 2]; WORDS];
+            for lane in 0..WORDS {
+                sums[lane] = [lows[lane], highs[lane]];
+            }
+            finish.apply(row, 2 * first, &sums.as_flattened()[..(2 * WORDS).min(padded - 2 * first)]);
         }
-        finish.apply(&mut target.cells_mut()[row * stride..], column, &{ sums });
     }
 }

@@ -35,6 +35,18 @@ pub(super) trait Lanes {
     /// # Safety
     /// The processor must have the instructions that the implementation uses.
     unsafe fn add_products(sums: Self::Vector, left: u32, right: Self::Vector) -> Self::Vector;
+
+    /// If products gather in lanes narrower than a sum, how many words deep those can go.
+    const RUN: Option<usize> = None;
+
+    /// Adds what a run has gathered to the whole sums.
+    ///
+    /// # Safety
+    /// As for [`Lanes::add_products`].
+    #[inline(always)]
+    unsafe fn add_run(_sums: Self::Vector, run: Self::Vector) -> Self::Vector {
+        run
+    }
 }
 
 /// Multiplies `rows` from `column` on, and hands each finished run of sums to `finish` with its row
@@ -89,23 +101,29 @@ unsafe fn panel<L: Lanes, const ROWS: usize, const VECTORS: usize>(
     let (right_words, right_step) = (right.cells(), right.stride());
     for top in rows.step_by(ROWS) {
         // SAFETY: a vector is made of sums, for which any bits will do.
-        let mut sums: [[L::Vector; VECTORS]; ROWS] = unsafe { std::mem::zeroed() };
-        for k in 0..depth {
+        let zeros: [[L::Vector; VECTORS]; ROWS] = unsafe { std::mem::zeroed() };
+        let (mut finished, mut start) = (zeros, 0);
+        while start < depth {
+            let (mut run, end) = (zeros, L::RUN.map_or(depth, |run| depth.min(start + run)));
             // SAFETY: both matrices are padded to whole blocks, which hold whole tiles, and the
             // caller vouches for the instructions.
             unsafe {
-                let factors = right_words.as_ptr().add(k * right_step + column);
-                let factors = factors.cast::<[L::Vector; VECTORS]>().read_unaligned();
-                for (row, sums) in sums.iter_mut().enumerate() {
-                    let word = *words.get_unchecked((top + row) * row_step + k * depth_step);
-                    for (sum, factor) in sums.iter_mut().zip(factors) {
-                        *sum = L::add_products(*sum, word, factor);
+                for k in start..end {
+                    let factors = right_words.as_ptr().add(k * right_step + column);
+                    let factors = factors.cast::<[L::Vector; VECTORS]>().read_unaligned();
+                    for (row, sums) in run.iter_mut().enumerate() {
+                        let word = *words.get_unchecked((top + row) * row_step + k * depth_step);
+                        for (sum, factor) in sums.iter_mut().zip(factors) {
+                            *sum = L::add_products(*sum, word, factor);
+                        }
                     }
                 }
+                for (sum, &run) in finished.as_flattened_mut().iter_mut().zip(run.as_flattened()) {
+                    *sum = L::add_run(*sum, run);
+                }
             }
+            start = end;
         }
-        // A copy, so that the loop above never has to keep its sums in memory.
-        let finished = sums;
         for (row, sums) in finished.iter().enumerate() {
             // SAFETY: as above.
             let sums = unsafe { std::slice::from_raw_parts(sums.as_ptr().cast(), size_of_val(sums) / 4) };

@@ -2,10 +2,10 @@
 
 use std::{arch::x86_64::*, mem::transmute};
 
-use super::tiles::Lanes;
+use super::{RUN, tiles::Lanes};
 
 macro_rules! lanes {
-    ($name:ident: $sum:ty, $vector:ty, |$sums:ident, $left:ident, $right:ident| $body:expr) => {
+    ($name:ident: $sum:ty, $vector:ty, |$sums:ident, $left:ident, $right:ident| $body:expr $(, $($more:tt)+)?) => {
         pub(super) struct $name;
 
         impl Lanes for $name {
@@ -17,6 +17,8 @@ macro_rules! lanes {
                 // SAFETY: the caller vouches for the instructions, and any bits make a vector.
                 unsafe { $body }
             }
+
+            $($($more)+)?
         }
     };
 }
@@ -35,9 +37,16 @@ lanes!(HalvesAvx512: f32, __m512, |sums, left, right| {
 });
 
 lanes!(BytesAvx2: i32, __m256i, |sums, left, right| {
-    let pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(left as i32), right);
-    _mm256_add_epi32(sums, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
-});
+    _mm256_add_epi16(sums, _mm256_maddubs_epi16(_mm256_set1_epi32(left as i32), right))
+},
+    const RUN: Option<usize> = Some(RUN);
+
+    #[inline(always)]
+    unsafe fn add_run(sums: __m256i, run: __m256i) -> __m256i {
+        // SAFETY: the caller vouches for the instructions.
+        unsafe { _mm256_add_epi32(sums, _mm256_madd_epi16(run, _mm256_set1_epi16(1))) }
+    }
+);
 
 lanes!(BytesAvx512: i32, __m512i, |sums, left, right| {
     _mm512_dpbusd_epi32(sums, _mm512_set1_epi32(left as i32), right)

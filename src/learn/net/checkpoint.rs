@@ -2,7 +2,6 @@
 
 use std::{io::ErrorKind, path::Path};
 
-use safetensors::{SafeTensors, tensor::TensorView};
 use serde_json::{Value, json};
 
 use super::WalksSpec;
@@ -10,7 +9,7 @@ use crate::{
     Error, Result,
     cube::Puzzle,
     model::{
-        Tensor, Tensors,
+        Tensors,
         net::{NetSpec, Trainer},
     },
     support::{atomic, progress},
@@ -31,19 +30,13 @@ impl<'a> Checkpoint<'a> {
         let settings = json!({
             "version": VERSION, "seed": seed, "puzzle": puzzle, "layers": net.layers, "batch": net.batch,
             "depth": walks.depth, "metric": walks.metric, "outputs": walks.outputs, "symmetries": walks.symmetries,
-            "lookahead": walks.lookahead,
+            "lookahead": walks.lookahead, "encoder": walks.encoder,
         });
         Self { path, settings }
     }
 
     pub fn save(&self, trainer: &Trainer) -> Result<()> {
-        let state = trainer.state();
-        let views = state.0.iter().map(|(name, Tensor { dtype, shape, bytes })| {
-            (name, TensorView::new(*dtype, shape.clone(), bytes).expect("the bytes fill the shape"))
-        });
-        let header = [(HEADER_KEY.to_string(), self.settings.to_string())].into();
-        let bytes =
-            safetensors::serialize(views, Some(header)).map_err(|cause| Error::writing(self.path, cause))?;
+        let bytes = trainer.state().to_bytes(HEADER_KEY, self.settings.to_string())?;
         atomic::write_bytes(self.path, [&bytes[..], blake3::hash(&bytes).as_bytes()].concat())
     }
 
@@ -68,20 +61,13 @@ impl<'a> Checkpoint<'a> {
     }
 
     fn state_in(&self, bytes: &[u8]) -> Result<Tensors> {
-        let (_, header) = SafeTensors::read_metadata(bytes).map_err(Error::input)?;
-        let settings = header.metadata().as_ref().and_then(|entries| entries.get(HEADER_KEY));
+        let (state, settings) = Tensors::from_bytes(bytes, HEADER_KEY).map_err(Error::input)?;
         let settings = settings.ok_or_else(|| Error::input("it is not a checkpoint"))?;
-        let settings: Value = serde_json::from_str(settings).map_err(Error::input)?;
+        let settings: Value = serde_json::from_str(&settings).map_err(Error::input)?;
         let mut wanted = self.settings.as_object().into_iter().flatten();
         if let Some((key, value)) = wanted.find(|(key, value)| settings[key] != **value) {
             return Err(Error::input(format!("its `{key}` is {}, not {value}", settings[key])));
         }
-        let file = SafeTensors::deserialize(bytes).map_err(Error::input)?;
-        let tensor = |view: TensorView| Tensor {
-            dtype: view.dtype(),
-            shape: view.shape().into(),
-            bytes: view.data().into(),
-        };
-        Ok(Tensors(file.iter().map(|(name, view)| (name.into(), tensor(view))).collect()))
+        Ok(state)
     }
 }

@@ -1,9 +1,9 @@
 //! Networks that learn the cube from a stream of walks, and search with them in integers.
 
 mod checkpoint;
-mod places;
 mod search;
 mod spec;
+mod symmetries;
 mod walks;
 
 use std::{
@@ -11,7 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub use search::{heuristic, heuristic_on};
+pub use search::{ENCODINGS, heuristic, heuristic_on};
 pub use spec::{Outputs, WalksSpec};
 pub use walks::Walks;
 
@@ -20,7 +20,6 @@ use super::{About, Fitted, Kind, Source, Trained};
 use crate::{
     Result,
     cube::{Puzzle, Rules},
-    encode::Encoding,
     kernel::{Isa, net::Arithmetic},
     model::net::{Net, NetSpec, Trainer},
     support::progress::{self, Task},
@@ -37,7 +36,7 @@ pub fn train_on_walks(
     checkpoint: Option<&Path>,
 ) -> Result<Trained> {
     let fitted = fit_on_walks(net, walks, puzzle, seed, checkpoint)?;
-    let source = Source::Cubes { encoding: Encoding::Places, rules: Rules::new(puzzle, walks.metric) };
+    let source = Source::Cubes { encoding: walks.encoder, rules: Rules::new(puzzle, walks.metric) };
     let settings = serde_json::json!({"net": net, "walks": walks});
     let about = About::new(Kind::Net, source, fitted.inputs(), settings, seed, walks.samples.0);
     Ok(Trained::new(about, Fitted::Net(fitted)))

@@ -2,62 +2,69 @@
 
 use std::sync::Arc;
 
-use super::places;
 use crate::{
     Error, Result,
-    cube::{CORNERS, Cube, PIECES, PLACES, Puzzle, Rules},
+    cube::{CORNERS, Cube, PIECES, PLACES, Rules},
+    encode::{Encoding, LINK_ONES, ones},
     kernel::Isa,
     model::net::{Net, Quantised},
     solve::{Heuristic, Scores},
     support::random,
 };
 
+/// The encodings that a network can search with in integers. The first starts with the second.
+pub const ENCODINGS: [Encoding; 2] = [Encoding::Links, Encoding::Places];
 /// The walks whose states set the scales of the integer network.
 const SAMPLE_WALKS: usize = 48;
 const SAMPLE_DEPTH: usize = 24;
 
-/// Scores states by their first `SEEN` pieces.
+/// Scores states by the first `SEEN` blocks of their links.
 struct Estimator<const SEEN: usize> {
     net: Quantised<SEEN>,
     rules: Rules,
     scores: Scores,
 }
 
-/// Rounds a network on the `places` encoding to integers, for search. It has one output, or one
-/// for each move.
+/// Rounds a network on one of [`ENCODINGS`] to integers, for search. Its outputs are any of the
+/// kinds of [`Scores`].
 pub fn heuristic(net: &Net, rules: Rules) -> Result<Arc<dyn Heuristic>> {
     heuristic_on(Isa::current(), net, rules)
 }
 
 /// The same on a chosen instruction set. All of them give the same estimates, bit for bit.
 pub fn heuristic_on(isa: Isa, net: &Net, rules: Rules) -> Result<Arc<dyn Heuristic>> {
-    let (Rules { puzzle, metric }, moves) = (rules, rules.moves().len());
-    let pieces = puzzle.pieces();
-    if net.inputs() != pieces * PLACES || ![1, moves].contains(&net.outputs()) {
+    let Rules { puzzle, metric } = rules;
+    if !ENCODINGS.iter().any(|encoding| encoding.width(puzzle) == net.inputs()) {
         return Err(Error::input(format!(
-            "a network for the {puzzle} in {metric} has {} inputs and 1 or {moves} outputs, not {} and {}",
-            pieces * PLACES,
-            net.inputs(),
-            net.outputs()
+            "neither links nor places gives the {puzzle} {} inputs",
+            net.inputs()
         )));
     }
-    Ok(match puzzle {
-        Puzzle::Cube3 => Arc::new(Estimator::<PIECES>::new(isa, net, rules)),
-        Puzzle::Cube2 => Arc::new(Estimator::<CORNERS>::new(isa, net, rules)),
+    let kinds = [Scores::State, Scores::Moves, Scores::BothEnds];
+    let Some(scores) = kinds.into_iter().find(|scores| scores.count(rules) == net.outputs()) else {
+        let [_, moves, both] = kinds.map(|scores| scores.count(rules));
+        return Err(Error::input(format!(
+            "a network for the {puzzle} in {metric} has 1, {moves} or {both} outputs, not {}",
+            net.outputs()
+        )));
+    };
+    Ok(match net.inputs() / PLACES {
+        CORNERS => Arc::new(Estimator::<CORNERS>::new(isa, net, rules, scores)),
+        PIECES => Arc::new(Estimator::<PIECES>::new(isa, net, rules, scores)),
+        _ => Arc::new(Estimator::<LINK_ONES>::new(isa, net, rules, scores)),
     })
 }
 
 impl<const SEEN: usize> Estimator<SEEN> {
-    fn new(isa: Isa, net: &Net, rules: Rules) -> Self {
+    fn new(isa: Isa, net: &Net, rules: Rules, scores: Scores) -> Self {
         let (mut samples, mut rng) = (Vec::new(), random::stream(0, "net scales", 0));
         for _ in 0..SAMPLE_WALKS {
             let mut cube = Cube::SOLVED;
             for turn in rules.walk(&mut rng).take(SAMPLE_DEPTH) {
-                cube = cube.apply(turn);
-                samples.push(places::ones(&cube));
+                cube = rules.puzzle.apply(&cube, turn);
+                samples.push(ones(&cube));
             }
         }
-        let scores = if net.outputs() == 1 { Scores::State } else { Scores::Moves };
         Self { net: Quantised::new(net, &samples, isa), rules, scores }
     }
 }
@@ -72,8 +79,8 @@ impl<const SEEN: usize> Heuristic for Estimator<SEEN> {
     }
 
     fn estimate(&self, cubes: &[Cube], estimates: &mut [f32]) -> Result<()> {
-        let ones: Vec<_> = cubes.iter().map(places::ones).collect();
-        self.net.evaluate(&ones, estimates);
+        let rows: Vec<_> = cubes.iter().map(ones).collect();
+        self.net.evaluate(&rows, estimates);
         Ok(())
     }
 }

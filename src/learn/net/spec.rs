@@ -3,10 +3,14 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::places::GROUP_SIZES;
+use super::{
+    ENCODINGS,
+    symmetries::{self, GROUP_SIZES},
+};
 use crate::{
     Error, Result,
-    cube::Metric,
+    cube::{Metric, Puzzle, Rules},
+    encode::Encoding,
     support::quantity::{Count, Depths},
 };
 
@@ -18,6 +22,15 @@ pub enum Outputs {
     Value,
     /// A score for each move, so that one pass rates all of a state's children.
     Moves,
+    /// Those scores, and the same for the state's inverse, so that a solution can grow at both ends.
+    BothEnds,
+}
+
+impl Outputs {
+    /// The ends of a solution that it scores moves for.
+    pub(super) fn ends(self) -> usize {
+        1 + usize::from(self == Self::BothEnds)
+    }
 }
 
 /// Fresh random walks from the solved cube, made as training needs them and never stored.
@@ -30,10 +43,12 @@ pub struct WalksSpec {
     pub depth: Depths,
     /// The moves that a walk is made of.
     pub metric: Metric,
+    /// What the network sees: `links` or `places`.
+    pub encoder: Encoding,
     /// What the network estimates.
     pub outputs: Outputs,
     /// The symmetries of the cube that are built into the weights: 1 (none), 8, 16, 24 or 48.
-    /// Each layer's width must be a multiple of this.
+    /// Each layer's width must be a multiple of this, or for `both-ends` of twice this.
     pub symmetries: usize,
     /// How many moves one unit of a move's logit takes off its score.
     pub policy: f64,
@@ -48,7 +63,8 @@ impl Default for WalksSpec {
             samples: Count(10_000_000),
             depth: Depths { min: 1, max: 22 },
             metric: Metric::Qtm,
-            outputs: Outputs::Moves,
+            encoder: Encoding::Links,
+            outputs: Outputs::BothEnds,
             symmetries: 8,
             policy: 0.3,
             lookahead: 0.7,
@@ -57,6 +73,11 @@ impl Default for WalksSpec {
 }
 
 impl WalksSpec {
+    /// How many views of a cube share the weights.
+    pub fn views(&self, puzzle: Puzzle) -> usize {
+        symmetries::views(Rules::new(puzzle, self.metric), self).len()
+    }
+
     /// Refuses values that cannot be trained with.
     pub fn check(&self) -> Result<()> {
         if self.samples.0 == 0 {
@@ -64,6 +85,12 @@ impl WalksSpec {
         }
         if self.depth.min == 0 {
             return Err(Error::input(format!("`depth` must start at 1 or more, not {}", self.depth)));
+        }
+        if !ENCODINGS.contains(&self.encoder) {
+            return Err(Error::input(format!(
+                "on walks, `encoder` must be links or places, not {}",
+                self.encoder
+            )));
         }
         if !GROUP_SIZES.contains(&self.symmetries) {
             let found = self.symmetries;

@@ -5,9 +5,10 @@ use std::ops::Range;
 use half::f16;
 use rand::RngExt;
 
-use super::{Outputs, WalksSpec, places};
+use super::{Outputs, WalksSpec, symmetries};
 use crate::{
-    cube::{Cube, Move, PIECES, Puzzle, Rules},
+    cube::{Cube, Move, PIECES, PLACES, Puzzle, Rules},
+    encode::{LINK_ONES, ones},
     kernel::net::Matrix,
     model::net::{Examples, Group, Inputs, Layer},
     support::random,
@@ -24,6 +25,8 @@ pub struct Position {
     /// The moves to the states before and after it, as indices into [`Rules::moves`].
     back: u8,
     onward: u8,
+    /// The first move of the walk, which is the one that undoes the last on the inverse.
+    first: u8,
     /// What to add to the lengths of those two states.
     corrections: [f32; 2],
 }
@@ -32,7 +35,8 @@ pub struct Position {
 ///
 /// For [`Outputs::Moves`], a network has two outputs a move. The first estimates the length at the
 /// child, and is taught by the two children that the walk knows. The second is the logit that this
-/// move undoes the last one.
+/// move undoes the last one. [`Outputs::BothEnds`] has both for the inverse's moves too, after the
+/// state's own. The inverse's lengths need no labels, since they share their weights.
 pub struct Walks {
     spec: WalksSpec,
     rules: Rules,
@@ -47,24 +51,26 @@ impl Walks {
 
     /// The symmetries that the network keeps, by their effect on its inputs and outputs.
     pub fn group(&self) -> Group {
-        places::group(self.rules, &self.spec)
+        symmetries::group(self.rules, &self.spec)
     }
 
     fn middle(&self) -> f32 {
         f32::from(self.spec.depth.min + self.spec.depth.max) / 2.0
     }
 
-    /// Turns trained layers into those of a model, whose outputs are in moves: one, or one a move.
+    /// Turns trained layers into those of a model, whose outputs are in moves: one, or one a child.
     pub(super) fn finish(&self, trained: &[Layer]) -> Vec<Layer> {
         let moves = self.rules.moves().len();
+        let children = self.spec.outputs.ends() * moves;
         let map = match self.spec.outputs {
             Outputs::Value => Matrix::from_fn(1, 1, |_, _| LENGTH_SCALE),
-            Outputs::Moves => Matrix::from_fn(2 * moves, moves, |output, turn| {
-                let own = f32::from(output % moves == turn);
-                if output < moves {
+            Outputs::Moves | Outputs::BothEnds => Matrix::from_fn(2 * children, children, |output, child| {
+                let own = f32::from(output % children == child);
+                let same_end = f32::from(output % children / moves == child / moves);
+                if output < children {
                     LENGTH_SCALE * own
                 } else {
-                    self.spec.policy as f32 * (1.0 / moves as f32 - own)
+                    self.spec.policy as f32 * (same_end / moves as f32 - own)
                 }
             }),
         };
@@ -85,18 +91,27 @@ impl Examples for Walks {
         let mut rng = random::stream(self.seed, "net walks", samples.start);
         let (count, depth) = ((samples.end - samples.start) as usize, self.spec.depth);
         let index = |turn: Move| self.rules.moves().binary_search(&turn).expect("a step of the rules") as u8;
+        let blocks = self.spec.encoder.width(self.rules.puzzle) / PLACES;
         let mut positions = Vec::with_capacity(count);
         inputs.sparse.clear();
         // The last walk is cut short, so the first starts late: every length is equally likely.
         let mut shortest = rng.random_range(depth.range());
         while positions.len() < count {
-            let (mut cube, mut back) = (Cube::SOLVED, 0);
+            let (mut cube, mut back, mut first) = (Cube::SOLVED, 0, None);
             for (length, turn) in (0..=depth.max).zip(self.rules.walk(&mut rng)) {
+                let first = *first.get_or_insert(index(turn));
                 if length >= shortest && positions.len() < count {
-                    inputs
-                        .sparse
-                        .push(places::ones::<PIECES>(&cube).into_iter().take(self.rules.puzzle.pieces()));
-                    positions.push(Position { length, back, onward: index(turn), corrections: [0.0; 2] });
+                    match blocks {
+                        LINK_ONES => inputs.sparse.push(ones::<LINK_ONES>(&cube)),
+                        _ => inputs.sparse.push(ones::<PIECES>(&cube).into_iter().take(blocks)),
+                    }
+                    positions.push(Position {
+                        length,
+                        back,
+                        onward: index(turn),
+                        first,
+                        corrections: [0.0; 2],
+                    });
                 }
                 (cube, back) = (cube.apply(turn), index(turn.inverse()));
             }
@@ -112,8 +127,9 @@ impl Examples for Walks {
         }
         for row in 0..positions.len() {
             let length = positions[row].length;
-            let best =
-                outputs.row(row)[..self.rules.moves().len()].iter().copied().fold(f32::INFINITY, f32::min);
+            let (ends, moves) = (self.spec.outputs.ends(), self.rules.moves().len());
+            let least = |lengths: &[f32]| lengths.iter().copied().fold(f32::INFINITY, f32::min);
+            let best = outputs.row(row).chunks(moves).take(ends).map(least).sum::<f32>() / ends as f32;
             let own = 1.0 + LENGTH_SCALE * best + self.middle();
             let correction = self.spec.lookahead as f32 * (own - f32::from(length));
             if let Some(after) = positions.get_mut(row + 1).filter(|after| after.length == length + 1) {
@@ -148,12 +164,19 @@ impl Examples for Walks {
         lengths[back] += LENGTH_SCALE * errors[0];
         lengths[onward] += LENGTH_SCALE * errors[1];
 
-        let top = logits.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-        let margin = top - logits[back];
-        logits.iter_mut().for_each(|logit| *logit = (*logit - top).exp());
-        let total: f32 = logits.iter().sum();
-        logits.iter_mut().for_each(|odds| *odds *= POLICY_LOSS / total);
-        logits[back] -= POLICY_LOSS;
-        (errors[0] * errors[0] + errors[1] * errors[1]) / 2.0 + POLICY_LOSS * (margin + total.ln())
+        let ends = logits.chunks_mut(self.rules.moves().len()).zip([back, position.first.into()]);
+        let policy: f32 = ends.map(|(logits, undoing)| cross_entropy(logits, undoing)).sum();
+        (errors[0] * errors[0] + errors[1] * errors[1]) / 2.0 + policy
     }
+}
+
+/// The weighted loss of logits whose label is `right`. It replaces them by its derivatives.
+fn cross_entropy(logits: &mut [f32], right: usize) -> f32 {
+    let top = logits.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+    let margin = top - logits[right];
+    logits.iter_mut().for_each(|logit| *logit = (*logit - top).exp());
+    let total: f32 = logits.iter().sum();
+    logits.iter_mut().for_each(|odds| *odds *= POLICY_LOSS / total);
+    logits[right] -= POLICY_LOSS;
+    POLICY_LOSS * (margin + total.ln())
 }

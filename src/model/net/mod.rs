@@ -4,6 +4,7 @@
 //! time, and can hand over its state for a checkpoint.
 
 mod optimiser;
+mod orthogonal;
 mod pass;
 mod quantised;
 mod rows;
@@ -38,6 +39,7 @@ impl Net {
     pub(crate) fn new(layers: Vec<Layer>, losses: Vec<(u64, f32)>) -> Self {
         let mut stack = Stack::new(layers, Arithmetic::single(Isa::current()));
         stack.pack_forward(false);
+        stack.pack_forward(true);
         Self { stack, losses }
     }
 
@@ -80,7 +82,7 @@ impl Net {
 }
 
 impl Model for Net {
-    /// A network with an output for each move gives their mean.
+    /// A network with an output for each child gives their mean.
     fn predict(&self, rows: &Features, estimates: &mut [f32]) {
         for (estimate, outputs) in estimates.iter_mut().zip(self.evaluate(rows).chunks(self.outputs())) {
             *estimate = outputs.iter().sum::<f32>() / outputs.len() as f32;

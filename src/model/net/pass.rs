@@ -1,6 +1,6 @@
 //! The forward and backward passes over a chunk of samples.
 
-use crate::kernel::net::{Arithmetic, Finish, Left, Matrix, Selection, sum_rows};
+use crate::kernel::net::{Arithmetic, Finish, Left, Matrix, Selection};
 
 /// Samples that go through the layers together: few enough for their activations to stay in cache.
 pub(super) const CHUNK: usize = 256;
@@ -44,6 +44,8 @@ pub struct Inputs {
 pub(super) struct Stack {
     pub layers: Vec<Layer>,
     pub arithmetic: Arithmetic,
+    /// The first layer, for sparse inputs.
+    table: Matrix<u32>,
     forward: Vec<Matrix<u32>>,
     backward: Vec<Matrix<u32>>,
     transposed: Vec<Matrix>,
@@ -53,11 +55,21 @@ impl Stack {
     pub fn new(layers: Vec<Layer>, arithmetic: Arithmetic) -> Self {
         let words = vec![Matrix::default(); layers.len()];
         let transposed = vec![Matrix::default(); layers.len()];
-        Self { layers, arithmetic, forward: words.clone(), backward: words, transposed }
+        Self {
+            layers,
+            arithmetic,
+            table: Matrix::default(),
+            forward: words.clone(),
+            backward: words,
+            transposed,
+        }
     }
 
-    /// Must follow any change of the weights. Sparse inputs read the first layer as it is.
+    /// Must follow any change of the weights, for each kind of input that is to come.
     pub fn pack_forward(&mut self, sparse: bool) {
+        if sparse {
+            self.arithmetic.pack_across(&self.layers[0].weights, &mut self.table);
+        }
         for (layer, words) in self.layers.iter().zip(&mut self.forward).skip(sparse.into()) {
             self.arithmetic.pack_down(&layer.weights, words);
         }
@@ -112,7 +124,7 @@ impl Pass {
             let (values, words) = match before.last_mut() {
                 Some(before) => (&before.values, &mut before.across),
                 None if self.sparse => {
-                    sum_rows(arithmetic.isa(), &self.inputs.sparse, weights, target, finish);
+                    arithmetic.sum_rows(&self.inputs.sparse, &stack.table, weights.columns(), target, finish);
                     continue;
                 }
                 None => (&self.inputs.dense, &mut self.input_across),
@@ -150,7 +162,14 @@ impl Pass {
                 Some(before) => (&before.values, &mut before.down),
                 None if self.sparse => {
                     self.inputs.sparse.transpose_into(weights.rows(), &mut self.by_feature);
-                    return sum_rows(arithmetic.isa(), &self.by_feature, &slopes.values, weights, gather);
+                    arithmetic.pack_across(&slopes.values, &mut slopes.across);
+                    return arithmetic.sum_rows(
+                        &self.by_feature,
+                        &slopes.across,
+                        weights.columns(),
+                        weights,
+                        gather,
+                    );
                 }
                 None => (&self.inputs.dense, &mut self.input_down),
             };

@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use super::{Layer, Net, pass::CHUNK};
 use crate::kernel::{
     Isa,
-    net::{ByteLayer, ByteTable, Finish, MAX_ACTIVATION, Matrix, Selection, Target, sum_rows},
+    net::{Arithmetic, ByteLayer, ByteTable, Finish, MAX_ACTIVATION, Matrix, RUN, Selection, Target},
 };
 
 thread_local! {
@@ -54,9 +54,25 @@ fn nearest_byte(value: f32) -> i8 {
     (value + 0.5f32.copysign(value)) as i8
 }
 
+/// Coarsens the steps of units whose weights could overflow a sum of a [`RUN`].
+fn fit_runs(weights: &Matrix, steps: &[f32], weight_steps: &mut [f32]) {
+    // Rounding may add a half to each of a sum's weights.
+    const ROOM: f32 = (i16::MAX / MAX_ACTIVATION as i16) as f32 - RUN as f32;
+    for (first, half) in (0..weights.rows()).step_by(4 * RUN).flat_map(|first| [(first, 0), (first, 1)]) {
+        let inputs = (first..weights.rows().min(first + 4 * RUN)).filter(|input| input / 2 % 2 == half);
+        for (output, weight_step) in weight_steps.iter_mut().enumerate() {
+            let scaled = inputs.clone().map(|input| weights.row(input)[output] * steps[input]);
+            let (above, below) =
+                scaled.fold((0.0f32, 0.0f32), |(above, below), x| (above + x.max(0.0), below - x.min(0.0)));
+            *weight_step = weight_step.max(above.max(below) / ROOM);
+        }
+    }
+}
+
 /// Rounds a layer whose inputs come in these steps.
 fn byte_layer(Layer { weights, biases }: &Layer, steps: &[f32]) -> ByteLayer {
-    let weight_steps = weight_steps(weights, steps);
+    let mut weight_steps = weight_steps(weights, steps);
+    fit_runs(weights, steps, &mut weight_steps);
     let scales = Matrix::from_fn(1, weights.columns(), |_, output| weight_steps[output]);
     let byte = |input: usize, output: usize| {
         steps
@@ -70,8 +86,9 @@ fn byte_layer(Layer { weights, biases }: &Layer, steps: &[f32]) -> ByteLayer {
 
 /// Rounds the first layer, and gives the steps of its activations.
 fn byte_table(Layer { weights, biases }: &Layer, samples: &Selection, isa: Isa) -> (ByteTable, Vec<f32>) {
-    let mut sums = Matrix::default();
-    sum_rows(isa, samples, weights, &mut sums, Finish::Bias(biases));
+    let (arithmetic, mut words, mut sums) = (Arithmetic::single(isa), Matrix::default(), Matrix::default());
+    arithmetic.pack_across(weights, &mut words);
+    arithmetic.sum_rows(samples, &words, weights.columns(), &mut sums, Finish::Bias(biases));
     let weight_steps = weight_steps(weights, &vec![1.0; weights.rows()]);
     // An activation cannot be finer than the weights that add up to it.
     let steps: Vec<f32> =

@@ -12,7 +12,7 @@ use crate::{
         Isa,
         net::{Arithmetic, Matrix},
     },
-    support::{progress::Task, random},
+    support::{bits::set_bits, progress::Task, random},
 };
 
 /// A small table gets smaller batches, and if need be more epochs, so that it has this many steps.
@@ -33,12 +33,12 @@ pub(super) fn load(rows: &Features, chosen: &[usize], inputs: &mut Inputs) {
     for (index, &row) in chosen.iter().enumerate() {
         let cells = row * stride..(row + 1) * stride;
         match rows.cells() {
-            Cells::Bits(words) => inputs.sparse.push(words[cells].iter().zip(0..).flat_map(|(&word, at)| {
-                let remaining = std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
-                remaining
-                    .take_while(|&word| word != 0)
-                    .map(move |word| 64 * at + word.trailing_zeros() as u16)
-            })),
+            Cells::Bits(words) => inputs.sparse.push(
+                words[cells]
+                    .iter()
+                    .zip(0..)
+                    .flat_map(|(&word, at)| set_bits(word).map(move |bit| 64 * at + bit as u16)),
+            ),
             Cells::Bytes(bytes) => {
                 inputs
                     .dense

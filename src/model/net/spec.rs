@@ -57,8 +57,8 @@ impl NetSpec {
         match self.layers.iter().find(|units| !units.is_multiple_of(symmetries)) {
             None => Ok(()),
             Some(units) => Err(Error::input(format!(
-                "with {symmetries} symmetries each of `layers` must be a multiple of {symmetries}: \
-                 write {} for {units}, or set `symmetries: 1`",
+                "each of `layers` must be a multiple of {symmetries}, the number of views of a cube \
+                 that share the weights: write {} for {units}",
                 units.next_multiple_of(symmetries)
             ))),
         }

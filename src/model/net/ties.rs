@@ -40,31 +40,48 @@ impl Group {
 
 /// Which free parameter each cell of a matrix holds.
 pub(super) struct Ties {
-    pub rows: usize,
-    pub columns: usize,
-    pub parameters: usize,
+    rows: usize,
+    columns: usize,
     parameter_of: Vec<u32>,
+    /// How many cells hold each parameter.
+    cells: Vec<u8>,
 }
 
 impl Ties {
     pub fn new(rows: &Permutations, columns: &Permutations) -> Self {
         let (height, width) = (rows[0].len(), columns[0].len());
         let mut parameter_of = vec![u32::MAX; height * width];
-        let mut parameters = 0;
+        let mut cells = Vec::new();
         for cell in 0..parameter_of.len() {
             if parameter_of[cell] == u32::MAX {
+                let mut count = 0;
                 for (rows, columns) in rows.iter().zip(columns) {
-                    parameter_of[rows[cell / width] * width + columns[cell % width]] = parameters as u32;
+                    let image = &mut parameter_of[rows[cell / width] * width + columns[cell % width]];
+                    count += u8::from(std::mem::replace(image, cells.len() as u32) == u32::MAX);
                 }
-                parameters += 1;
+                cells.push(count);
             }
         }
-        Self { rows: height, columns: width, parameters, parameter_of }
+        Self { rows: height, columns: width, parameter_of, cells }
     }
 
-    /// How many cells share a parameter, on average.
-    pub fn sharing(&self) -> f32 {
-        self.parameter_of.len() as f32 / self.parameters as f32
+    /// The number of free parameters.
+    pub fn parameters(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The parameter in a cell.
+    pub fn parameter(&self, row: usize, column: usize) -> u32 {
+        self.parameter_of[row * self.columns + column]
+    }
+
+    /// Replaces each cell by the mean of those that it is tied to. `means` is scratch.
+    pub fn average(&self, matrix: &mut Matrix, means: &mut Vec<f32>) {
+        if self.parameters() < self.parameter_of.len() {
+            self.gather(matrix, means);
+            means.iter_mut().zip(&self.cells).for_each(|(sum, &cells)| *sum /= f32::from(cells));
+            self.spread(means, matrix);
+        }
     }
 
     /// Fills a matrix from its parameters.
@@ -80,7 +97,7 @@ impl Ties {
     /// Sums the cells of each parameter.
     pub fn gather(&self, matrix: &Matrix, sums: &mut Vec<f32>) {
         sums.clear();
-        sums.resize(self.parameters, 0.0);
+        sums.resize(self.parameters(), 0.0);
         for (row, indices) in self.parameter_of.chunks(self.columns).enumerate() {
             for (cell, &index) in matrix.row(row).iter().zip(indices) {
                 sums[index as usize] += cell;

@@ -8,6 +8,7 @@ use safetensors::Dtype;
 use super::{
     Group, Inputs, Layer, NetSpec,
     optimiser::{Parameters, Rule},
+    orthogonal::Orthogonaliser,
     pass::{CHUNK, Pass, Stack},
     ties::Ties,
     weights::reals,
@@ -94,13 +95,15 @@ impl Trainer {
         let mut parameters = Vec::new();
         for (index, pair) in units.windows(2).enumerate() {
             let steady = (2.0 / shapes[index].0 as f32).sqrt();
+            let ties = Ties::new(&pair[0], &pair[1]);
+            let muon = |share| Rule::Muon(share, Box::new(Orthogonaliser::new(&ties, &pair[0], &pair[1])));
             let (rule, deviation) = match index {
-                0 if sparse => (Rule::Muon(SPARSE_SHARE, Box::default()), 0.2),
+                0 if sparse => (muon(SPARSE_SHARE), 0.2),
                 0 => (Rule::Adam(ADAM_SHARE), steady),
                 _ if index == spec.layers.len() => (Rule::Adam(OUTPUT_SHARE), 0.01),
-                _ => (Rule::Muon(1.0, Box::default()), steady),
+                _ => (muon(1.0), steady),
             };
-            parameters.push(Parameters::new(Ties::new(&pair[0], &pair[1]), rule, deviation, &mut rng));
+            parameters.push(Parameters::new(ties, rule, deviation, &mut rng));
             parameters.push(Parameters::new(
                 Ties::new(&fixed, &pair[1]),
                 Rule::Adam(ADAM_SHARE),

@@ -9,6 +9,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::coding::Coding;
+use crate::support::bits::set_bits;
 use crate::{
     Result,
     encode::Features,
@@ -118,7 +119,7 @@ impl Table {
             };
             if coding == Coding::Bits {
                 for (index, word) in coded.as_chunks::<8>().0.iter().enumerate() {
-                    ones(u64::from_le_bytes(*word)).for_each(|bit| record(64 * index + bit, 1));
+                    set_bits(u64::from_le_bytes(*word)).for_each(|bit| record(64 * index + bit, 1));
                 }
             } else {
                 coded.iter().enumerate().for_each(|(feature, &code)| record(feature, code));
@@ -177,14 +178,6 @@ impl Table {
     }
 }
 
-fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
-    })
-}
-
 /// Sorting by this puts equal rows together. It is fixed, because the order decides the bootstrap.
 fn hash(row: &[u8]) -> u64 {
     let mix = |state: u64, word: u64| (state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
@@ -229,7 +222,7 @@ fn transpose(words: &[u64], stride: usize) -> Vec<u64> {
         for (group, rows) in words.chunks(64 * stride).enumerate() {
             let mut square = [0u64; 64];
             for (row, words) in rows.chunks(stride).enumerate() {
-                ones(words[word]).for_each(|bit| square[bit] |= 1 << row);
+                set_bits(words[word]).for_each(|bit| square[bit] |= 1 << row);
             }
             square.into_iter().enumerate().for_each(|(bit, rows)| bitmaps[bit * length + group] = rows);
         }

@@ -13,7 +13,6 @@
 //! # Ok::<(), cubelab::Error>(())
 //! ```
 
-pub mod cache;
 mod optimal;
 mod pocket;
 mod search;

@@ -34,19 +34,18 @@ solver_spec! {
         /// `small` or `large`.
         pub tables: Tables,
         /// How many different solutions to give, best first.
-        pub solutions: u32,
+        pub solutions: u32 = 1,
         /// Search along all three axes.
-        pub axes: bool,
+        pub axes: bool = true,
         /// Search the inverse cube too.
-        pub inverse: bool,
+        pub inverse: bool = true,
         /// Try moves before the scramble, which become the solution's last moves.
-        pub pre_moves: bool,
+        pub pre_moves: bool = true,
     }
 }
 
 solver_spec! {
     /// Thistlethwaite's four phases for the 3x3.
-    #[derive(Default)]
     pub struct ThistlethwaiteSpec {
         /// `small` looks each phase up, and `none` searches for it.
         pub tables: Tables,
@@ -55,7 +54,6 @@ solver_spec! {
 
 solver_spec! {
     /// A provably shortest solution.
-    #[derive(Default)]
     pub struct OptimalSpec {
         /// `small` or `large`. The 2x2 has one table, which is small.
         pub tables: Tables,
@@ -64,24 +62,7 @@ solver_spec! {
 
 solver_spec! {
     /// OptiCube's method for the 2x2: orient the corners, then permute them.
-    #[derive(Default)]
     pub struct TwoStageSpec {}
-}
-
-impl Default for TwoPhaseSpec {
-    fn default() -> Self {
-        Self {
-            metric: None,
-            max_length: None,
-            time: None,
-            nodes: None,
-            tables: Tables::Small,
-            solutions: 1,
-            axes: true,
-            inverse: true,
-            pre_moves: true,
-        }
-    }
 }
 
 fn check_has_tables(solver: &str, tables: Tables) -> Result<()> {

@@ -5,10 +5,13 @@ use std::{
     collections::{BinaryHeap, HashMap},
 };
 
-use super::guide::{Child, Guide, Link, Node, guided_solver};
+use super::{
+    guide::{Guide, Search, guided_solver},
+    step::{Child, Link, Node, solution},
+};
 use crate::{
     Result,
-    cube::{Cube, Move, Tail},
+    cube::{Cube, Move},
     solve::{Budget, Meter},
 };
 
@@ -33,13 +36,13 @@ impl Astar {
     /// The queue only grows, so a search with no node budget stops here.
     const DEFAULT_NODES: u64 = 30_000_000;
     /// Closed states are numbered within a [`Link`].
-    const MAX_NODES: u64 = 1_000_000_000;
+    const MAX_NODES: u64 = 200_000_000;
 
     fn search(&self, cube: &Cube, budget: &Budget, meter: &Meter) -> Result<Option<Vec<Move>>> {
-        let guide = &self.guide;
+        let (guide, search) = (&self.guide, Search::new(&self.guide, meter, budget));
         let node_limit = budget.nodes.unwrap_or(Self::DEFAULT_NODES).min(Self::MAX_NODES);
-        let branching = guide.stepper.rules.moves().len() as u64;
-        let mut closed = vec![Closed { node: Node { cube: *cube, tail: Tail::START }, moves: 0, link: None }];
+        let branching = search.branching() as u64;
+        let mut closed = vec![Closed { node: Node::root(cube), moves: 0, link: None }];
         let mut fewest_moves = HashMap::from([(cube.fingerprint(), 0)]);
         let mut queue = BinaryHeap::new();
         let mut max_length = usize::from(budget.max_length.unwrap_or(u8::MAX));
@@ -49,10 +52,10 @@ impl Astar {
             if meter.nodes() + parents.len() as u64 * branching > node_limit {
                 break;
             }
-            for child in guide.expand(&parents, meter, !budget.single_thread)?.into_iter().flatten() {
+            for child in search.expand(&parents)?.into_iter().flatten() {
                 let parent = expanded + child.link().parent();
                 let cost = f32::from(closed[parent].moves) + 1.0 + self.weight * child.estimate();
-                queue.push(Reverse(Child::new(cost, parent, child.link().turn().index())));
+                queue.push(Reverse(Child::new(cost, child.link().with_parent(parent))));
             }
             expanded = closed.len();
             while closed.len() - expanded < self.batch
@@ -63,7 +66,7 @@ impl Astar {
                 if usize::from(moves) + usize::from(guide.table.depth()) > max_length {
                     continue;
                 }
-                let node = guide.child(&closed[link.parent()].node, link.turn());
+                let node = guide.stepper.child(&closed[link.parent()].node, link);
                 let fingerprint = node.cube.fingerprint();
                 let fewest = fewest_moves.entry(fingerprint).or_insert(u8::MAX);
                 if moves >= *fewest {
@@ -73,7 +76,8 @@ impl Astar {
                 match guide.table.finish(&node.cube, fingerprint) {
                     None => closed.push(Closed { node, moves, link: Some(link) }),
                     Some(ending) => {
-                        let solution = [retrace(&closed, link), ending].concat();
+                        let links = std::iter::successors(Some(link), |link| closed[link.parent()].link);
+                        let solution = solution(links, ending);
                         max_length = solution.len().saturating_sub(guide.length_step());
                         best = Some(solution);
                     }
@@ -85,11 +89,4 @@ impl Astar {
         }
         Ok(best)
     }
-}
-
-fn retrace(closed: &[Closed], last: Link) -> Vec<Move> {
-    let links = std::iter::successors(Some(last), |link| closed[link.parent()].link);
-    let mut moves: Vec<Move> = links.map(Link::turn).collect();
-    moves.reverse();
-    moves
 }

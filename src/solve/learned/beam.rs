@@ -6,9 +6,10 @@ use rand::RngExt;
 
 use super::{
     Tier,
-    guide::{Child, Guide, guided_solver},
+    guide::{Guide, Search, guided_solver},
     layer,
-    pass::{End, Schedule, Search},
+    pass::{End, Schedule},
+    step::Child,
 };
 use crate::{
     Result,
@@ -18,7 +19,8 @@ use crate::{
 };
 
 const FIRST_WIDTH: usize = 64;
-const WIDENING: usize = 4;
+/// The layers without a better best estimate that end a first pass. Each failure adds one.
+const PATIENCE: usize = 4;
 /// Where widening ends if nothing else limits it.
 const LAST_WIDTH: usize = 16_384;
 /// The widest layer that the search picks by itself. It takes about half a gigabyte.
@@ -38,7 +40,7 @@ guided_solver!(Beam);
 
 impl Beam {
     fn search(&self, cube: &Cube, budget: &Budget, meter: &Meter) -> Result<Option<Vec<Move>>> {
-        let search = Search { guide: &self.guide, meter, parallel: !budget.single_thread };
+        let search = Search::new(&self.guide, meter, budget);
         if self.tiers.is_empty() {
             self.widen(&search, cube, budget)
         } else {
@@ -55,7 +57,7 @@ impl Beam {
                 ..Budget::default()
             };
             let mut schedule =
-                Restarting { tier, meter: limits.start(), rng: &mut rng, best: f32::INFINITY, stale: 0 };
+                Restarting { tier, meter: limits.start(), rng: &mut rng, progress: Progress::default() };
             let max_length = tier.max_moves.min(budget.max_length.unwrap_or(u8::MAX));
             if let End::Solved(moves) = search.pass(cube, max_length.into(), &mut schedule)? {
                 return Ok(Some(moves));
@@ -69,13 +71,21 @@ impl Beam {
         let started = Instant::now();
         let limited = budget.improves() || budget.max_length.is_some();
         let mut best: Option<Vec<Move>> = None;
-        let mut width = FIRST_WIDTH;
+        let (mut width, mut failures) = (FIRST_WIDTH, 0);
         for view in View::all(self.guide.stepper.rules.puzzle) {
             let cube = view.of(cube);
             let end = match &best {
                 None if width > if limited { WIDEST } else { LAST_WIDTH } => break,
                 None => {
-                    search.pass(&cube, budget.max_length.map_or(LONGEST, usize::from), &mut Fixed(width))?
+                    // Both ends give shorter solutions, but also more ways into a trap.
+                    let ends = if failures == 0 || budget.max_length.is_some() { search.ends } else { 1 };
+                    let mut schedule =
+                        Hasty { width, patience: PATIENCE + failures, progress: Progress::default() };
+                    Search { ends, ..*search }.pass(
+                        &cube,
+                        budget.max_length.map_or(LONGEST, usize::from),
+                        &mut schedule,
+                    )?
                 }
                 Some(moves) => {
                     let Some(mut schedule) = Spending::new(search, started) else { break };
@@ -85,7 +95,11 @@ impl Beam {
             };
             match end {
                 End::Solved(moves) => best = Some(merge_moves(view.solution(moves))),
-                End::Failed => width = width.saturating_mul(WIDENING),
+                End::Failed => {
+                    // Another view is the cheapest way past a trap, so the first retries hardly widen.
+                    width = width.saturating_add(width.saturating_mul(failures) / 4);
+                    failures += 1;
+                }
                 End::Exhausted => break,
             }
             if search.meter.spent() || (best.is_some() && !budget.improves()) {
@@ -113,7 +127,12 @@ impl View {
             let identity = symmetries[0];
             symmetries.fill(identity);
         }
-        symmetries.into_iter().flat_map(|symmetry| [false, true].map(|inverted| Self { symmetry, inverted }))
+        // A model may treat the inverse alike, or the flips, so the first twelve take each axis both ways.
+        let view = move |number: usize| Self {
+            symmetry: symmetries[number % 48],
+            inverted: (number + number / 6 + number / 48) % 2 == 1,
+        };
+        (0..96).map(view)
     }
 
     fn of(self, cube: &Cube) -> Cube {
@@ -127,11 +146,35 @@ impl View {
     }
 }
 
-struct Fixed(usize);
+/// How long a pass has gone without a better best estimate.
+#[derive(Default)]
+struct Progress {
+    best: Option<f32>,
+    stale: usize,
+}
 
-impl Schedule for Fixed {
-    fn width(&mut self, _: &mut [Vec<Child>], _: usize) -> Option<usize> {
-        Some(self.0)
+impl Progress {
+    /// Takes in a layer, and gives the layers since the best one.
+    fn stale_after(&mut self, children: &[Vec<Child>]) -> Option<usize> {
+        let best = children.iter().flatten().min()?.estimate();
+        self.stale += 1;
+        if self.best.is_none_or(|before| best < before) {
+            (self.best, self.stale) = (Some(best), 0);
+        }
+        Some(self.stale)
+    }
+}
+
+/// One width, until the pass is trapped among states that look near and are not.
+struct Hasty {
+    width: usize,
+    patience: usize,
+    progress: Progress,
+}
+
+impl Schedule for Hasty {
+    fn width(&mut self, children: &mut [Vec<Child>], _: usize) -> Option<usize> {
+        (self.progress.stale_after(children)? < self.patience).then_some(self.width)
     }
 }
 
@@ -140,20 +183,17 @@ struct Restarting<'a> {
     tier: &'a Tier,
     meter: Meter<'a>,
     rng: &'a mut Stream,
-    best: f32,
-    stale: u8,
+    progress: Progress,
 }
 
 impl Schedule for Restarting<'_> {
     fn width(&mut self, children: &mut [Vec<Child>], _: usize) -> Option<usize> {
         self.meter.spend(children.iter().map(Vec::len).sum::<usize>() as u64);
-        let best = children.iter().flatten().min()?.estimate();
-        self.stale = if best < self.best { 0 } else { self.stale.saturating_add(1) };
-        self.best = self.best.min(best);
-        let stagnant = self.tier.patience > 0 && self.stale >= self.tier.patience;
+        let stale = self.progress.stale_after(children)?;
+        let stagnant = self.tier.patience > 0 && stale >= self.tier.patience.into();
         if self.rng.random_bool(self.tier.restart_chance) || stagnant {
             layer::shuffle_all_but_best(children, self.rng);
-            self.stale = 0;
+            self.progress.stale = 0;
         }
         (!self.meter.spent()).then(|| self.tier.width.get())
     }
@@ -204,7 +244,7 @@ impl Schedule for Spending<'_> {
             self.rate = (nodes - self.reading.1) as f64 / (now - self.reading.0).as_secs_f64();
             self.reading = (now, nodes);
         }
-        let branching = self.search.guide.stepper.rules.moves().len() as f64;
+        let branching = self.search.branching() as f64;
         Some(((self.affordable() / layers_left.max(1) as f64 / branching) as usize).clamp(16, WIDEST))
     }
 }

@@ -5,14 +5,16 @@ use std::{
     sync::{Arc, LazyLock, Mutex, PoisonError},
 };
 
-use super::guide::{Stepper, set_bits};
+use super::step::Stepper;
 use crate::{
     Error, Result,
     cube::{Cube, Move, Rules, Tail},
-    kernel::memory::{HugeSlice, prefetch},
-    support::memory,
+    kernel::memory::prefetch,
+    solve::cache::{Cache, Table},
+    support::bits::set_bits,
 };
 
+const VERSION: u32 = 1;
 /// A slot holds a tag from the state's fingerprint above its distance plus one. 0 is empty.
 const DISTANCE_BITS: u32 = 4;
 const MAX_DEPTH: u8 = 11;
@@ -21,11 +23,13 @@ const MAX_SEQUENCES: u64 = 130_000_000;
 
 /// The size of the ready solvers' tables: 64 MB.
 const KEPT_SLOTS: usize = 1 << 24;
+/// A smaller table is built in a few milliseconds, and not worth a file.
+const CACHED_SLOTS: usize = 1 << 21;
 
 pub struct EndTable {
     stepper: Stepper,
     depth: u8,
-    slots: HugeSlice<u32>,
+    slots: Table<u32>,
 }
 
 impl EndTable {
@@ -46,12 +50,12 @@ impl EndTable {
             return Ok(table.clone());
         }
         tables.retain(|_, table| table.slots.len() <= KEPT_SLOTS || Arc::strong_count(table) > 1);
-        let table = Arc::new(Self::build(rules, depth)?);
+        let table = Arc::new(Self::load(rules, depth)?);
         tables.insert((rules, depth), table.clone());
         Ok(table)
     }
 
-    fn build(rules: Rules, depth: u8) -> Result<Self> {
+    fn load(rules: Rules, depth: u8) -> Result<Self> {
         let sequences = sequences_within(rules, depth);
         if sequences > MAX_SEQUENCES {
             let deepest =
@@ -61,50 +65,20 @@ impl EndTable {
                 rules.puzzle, rules.metric
             )));
         }
-        let capacity = (sequences * 3 / 2 + 1).next_power_of_two();
-        memory::ensure_fits(capacity, "slots of the end table", 4)?;
-        let mut table =
-            Self { stepper: Stepper::new(rules), depth, slots: HugeSlice::zeroed(capacity as usize)? };
-        // Deepening needs no frontier in memory, and a state is first met at its true distance.
-        let mut pending = Vec::new();
-        for distance in 0..=depth {
-            table.visit(&Cube::SOLVED, Tail::START, distance, distance, &mut pending);
-            table.insert(&mut pending, distance);
-        }
-        Ok(table)
-    }
-
-    fn visit(&mut self, cube: &Cube, tail: Tail, left: u8, distance: u8, pending: &mut Vec<u64>) {
-        let moves = set_bits(self.stepper.rules.canonical(tail)).map(|index| Move::ALL[index]);
-        match left {
-            0 => pending.push(cube.fingerprint()),
-            1 => self.stepper.isa.run(
-                #[inline(always)]
-                || {
-                    for turn in moves {
-                        let fingerprint = self.stepper.step(cube, turn).fingerprint();
-                        self.prefetch(fingerprint);
-                        pending.push(fingerprint);
-                    }
-                },
-            ),
-            _ => moves.for_each(|turn| {
-                self.visit(&self.stepper.step(cube, turn), tail.after(turn), left - 1, distance, pending)
-            }),
-        }
-        if pending.len() >= 256 {
-            self.insert(pending, distance);
-        }
-    }
-
-    fn insert(&mut self, fingerprints: &mut Vec<u64>, distance: u8) {
-        let slots = &mut *self.slots;
-        for fingerprint in fingerprints.drain(..) {
-            let slot = find(slots, fingerprint);
-            if slots[slot] == 0 {
-                slots[slot] = tag(fingerprint) << DISTANCE_BITS | u32::from(distance + 1);
+        let (stepper, capacity) = (Stepper::new(rules), (sequences as usize * 3 / 2 + 1).next_power_of_two());
+        let cache = if capacity < CACHED_SLOTS { Cache::NOWHERE } else { Cache::of_user() };
+        let name = format!("end-{}-{}-{depth}", rules.puzzle, rules.metric);
+        let slots = cache.load(&name, VERSION, capacity, |slots| {
+            let mut builder = Builder { stepper: &stepper, slots, distance: 0, pending: Vec::new() };
+            // Deepening needs no frontier in memory, and a state is first met at its true distance.
+            for distance in 0..=depth {
+                builder.distance = distance;
+                builder.visit(&Cube::SOLVED, Tail::START, distance);
+                builder.insert_pending();
             }
-        }
+            Ok(())
+        })?;
+        Ok(Self { stepper, depth, slots })
     }
 
     /// The greatest distance in the table.
@@ -141,6 +115,49 @@ impl EndTable {
             cube = child;
         }
         (cube == Cube::SOLVED).then_some(moves)
+    }
+}
+
+/// Adds the states at one distance.
+struct Builder<'a> {
+    stepper: &'a Stepper,
+    slots: &'a mut [u32],
+    distance: u8,
+    /// Fingerprints whose slots are on their way from memory.
+    pending: Vec<u64>,
+}
+
+impl Builder<'_> {
+    fn visit(&mut self, cube: &Cube, tail: Tail, left: u8) {
+        let moves = set_bits(self.stepper.rules.canonical(tail)).map(|index| Move::ALL[index]);
+        match left {
+            0 => self.pending.push(cube.fingerprint()),
+            1 => self.stepper.isa.run(
+                #[inline(always)]
+                || {
+                    for turn in moves {
+                        let fingerprint = self.stepper.step(cube, turn).fingerprint();
+                        prefetch(self.slots, fingerprint as usize & (self.slots.len() - 1));
+                        self.pending.push(fingerprint);
+                    }
+                },
+            ),
+            _ => {
+                moves.for_each(|turn| self.visit(&self.stepper.step(cube, turn), tail.after(turn), left - 1))
+            }
+        }
+        if self.pending.len() >= 256 {
+            self.insert_pending();
+        }
+    }
+
+    fn insert_pending(&mut self) {
+        for fingerprint in self.pending.drain(..) {
+            let slot = find(self.slots, fingerprint);
+            if self.slots[slot] == 0 {
+                self.slots[slot] = tag(fingerprint) << DISTANCE_BITS | u32::from(self.distance + 1);
+            }
+        }
     }
 }
 

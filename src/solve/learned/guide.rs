@@ -1,95 +1,19 @@
-//! What both searches stand on: making children, scoring them in batches, and the end table.
+//! What both searches stand on: scoring children in batches, and the end table.
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::end_table::EndTable;
+use super::{
+    end_table::EndTable,
+    step::{Child, Link, Node, Stepper, seen_from},
+};
 use crate::{
     Error, Result,
-    cube::{Cube, Metric, Move, Puzzle, Rules, Tail},
-    kernel::{Isa, shuffle::look_up_20},
-    solve::{Heuristic, Meter, Scores},
+    cube::{Cube, Metric, Move, Rules},
+    solve::{Budget, Heuristic, Meter, Scores},
+    support::bits::set_bits,
 };
-
-/// The positions of a mask's ones, lowest first.
-#[inline(always)]
-pub fn set_bits(mut mask: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let position = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        position
-    })
-}
-
-/// Makes the moves of one set of rules, each as a single byte shuffle.
-pub struct Stepper {
-    pub rules: Rules,
-    pub isa: Isa,
-    maps: [[[u8; 32]; 2]; 18],
-}
-
-impl Stepper {
-    pub fn new(rules: Rules) -> Self {
-        let maps = Move::ALL.map(|turn| match (rules.puzzle, *Cube::place_maps(turn)) {
-            (Puzzle::Cube3, maps) => maps,
-            (Puzzle::Cube2, [corners, _]) => [corners, std::array::from_fn(|place| place as u8)],
-        });
-        Self { rules, isa: Isa::current(), maps }
-    }
-
-    #[inline(always)]
-    pub fn step(&self, cube: &Cube, turn: Move) -> Cube {
-        Cube(look_up_20(self.isa, &cube.0, &self.maps[turn.index()]))
-    }
-}
-
-/// A state, and as much of the way to it as limits the next move.
-#[derive(Clone, Copy)]
-pub struct Node {
-    pub cube: Cube,
-    pub tail: Tail,
-}
-
-/// A child that has been scored but not made. Children order by estimate, then parent, then move.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Child(pub u64);
-
-impl Child {
-    #[inline(always)]
-    pub fn new(estimate: f32, parent: usize, turn: usize) -> Self {
-        // Flips a float's bits so that they order as unsigned integers.
-        let bits = estimate.to_bits();
-        let ordered = bits ^ ((bits as i32 >> 31) as u32 | 1 << 31);
-        Self(u64::from(ordered) << 32 | (parent as u64) << 5 | turn as u64)
-    }
-
-    pub fn estimate(self) -> f32 {
-        let ordered = (self.0 >> 32) as u32;
-        f32::from_bits(ordered ^ ((!ordered as i32 >> 31) as u32 | 1 << 31))
-    }
-
-    /// The parent and move alone.
-    pub fn link(self) -> Link {
-        Link(self.0 as u32)
-    }
-}
-
-/// How a state was reached: its parent's number and a move.
-#[derive(Debug, Clone, Copy)]
-pub struct Link(u32);
-
-impl Link {
-    #[inline(always)]
-    pub fn parent(self) -> usize {
-        self.0 as usize >> 5
-    }
-
-    #[inline(always)]
-    pub fn turn(self) -> Move {
-        Move::ALL[self.0 as usize % 32]
-    }
-}
 
 /// A heuristic with the moves and the end table that a search uses it with.
 pub struct Guide {
@@ -98,13 +22,20 @@ pub struct Guide {
     pub table: Arc<EndTable>,
     /// The table's depth as the user chose it.
     pub end_table: u8,
+    /// 2 if a solution grows at both ends, and otherwise 1.
+    ends: usize,
 }
 
 impl Guide {
-    pub fn new(heuristic: Arc<dyn Heuristic>, metric: Option<Metric>, end_table: Option<u8>) -> Result<Self> {
+    pub fn new(
+        heuristic: Arc<dyn Heuristic>,
+        metric: Option<Metric>,
+        end_table: Option<u8>,
+        both_ends: Option<bool>,
+    ) -> Result<Self> {
         let trained = heuristic.rules();
         let rules = Rules::new(trained.puzzle, metric.unwrap_or(trained.metric));
-        if rules != trained && heuristic.scores() == Scores::Moves {
+        if rules != trained && heuristic.scores() != Scores::State {
             return Err(Error::input(format!(
                 "this model scores the moves of {}, so it cannot search in {}",
                 trained.metric, rules.metric
@@ -113,21 +44,46 @@ impl Guide {
         let end_table = end_table.unwrap_or(0);
         // Looking a state up at depth 1 is the same as testing each of its children for the goal.
         let table = EndTable::shared(rules, end_table.max(1))?;
-        Ok(Self { heuristic, stepper: Stepper::new(rules), table, end_table })
+        let ends = 1 + usize::from(both_ends.unwrap_or(heuristic.scores() == Scores::BothEnds));
+        Ok(Self { heuristic, stepper: Stepper::new(rules), table, end_table, ends })
     }
 
     /// Solutions of one cube differ in length by multiples of this: a quarter turn flips parity.
     pub fn length_step(&self) -> usize {
         if self.stepper.rules.metric == Metric::Qtm { 2 } else { 1 }
     }
+}
+
+/// A guide at work on one cube.
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    pub guide: &'a Guide,
+    pub meter: &'a Meter<'a>,
+    pub ends: usize,
+    pub parallel: bool,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(guide: &'a Guide, meter: &'a Meter<'a>, budget: &Budget) -> Self {
+        Self { guide, meter, ends: guide.ends, parallel: !budget.single_thread }
+    }
+
+    /// The most children that a state has.
+    pub fn branching(&self) -> usize {
+        self.ends * self.guide.stepper.rules.moves().len()
+    }
 
     /// Scores every child that does not cancel, in batches, and charges them to the meter.
     /// Batches that start after the search is halted come back empty.
-    pub fn expand(&self, parents: &[Node], meter: &Meter, parallel: bool) -> Result<Vec<Vec<Child>>> {
-        let per_parent =
-            if self.heuristic.scores() == Scores::State { self.stepper.rules.moves().len() } else { 1 };
+    pub fn expand(&self, parents: &[Node]) -> Result<Vec<Vec<Child>>> {
+        let Self { meter, parallel, .. } = *self;
+        let per_parent = match self.guide.heuristic.scores() {
+            Scores::State => self.branching(),
+            Scores::Moves => self.ends,
+            Scores::BothEnds => 1,
+        };
         let threads = if parallel { rayon::current_num_threads() } else { 1 };
-        let batches = parents.len().div_ceil((self.heuristic.batch_size() / per_parent).max(1));
+        let batches = parents.len().div_ceil((self.guide.heuristic.batch_size() / per_parent).max(1));
         let size = parents.len().div_ceil(batches.next_multiple_of(threads).max(1)).max(8);
         let score = |(batch, parents): (usize, &[Node])| {
             let children = if meter.halted() { Vec::new() } else { self.score(parents, batch * size)? };
@@ -142,48 +98,67 @@ impl Guide {
     }
 
     fn score(&self, parents: &[Node], first: usize) -> Result<Vec<Child>> {
-        let rules = self.stepper.rules;
-        let most = parents.len() * rules.moves().len();
-        let mut children = Vec::with_capacity(most);
-        let mut estimates = vec![0.0; most];
-        if self.heuristic.scores() == Scores::State {
-            let mut cubes = Vec::with_capacity(most);
-            self.stepper.isa.run(
-                #[inline(always)]
-                || {
-                    for (parent, node) in parents.iter().enumerate() {
-                        for turn in set_bits(rules.lengthening(node.tail)) {
-                            cubes.push(self.stepper.step(&node.cube, Move::ALL[turn]));
-                            children.push(Child::new(0.0, first + parent, turn));
-                        }
-                    }
-                },
-            );
-            self.heuristic.estimate(&cubes, &mut estimates[..cubes.len()])?;
-            for (child, &estimate) in children.iter_mut().zip(&estimates) {
-                *child = Child(Child::new(estimate, 0, 0).0 | u64::from(child.0 as u32));
-            }
-        } else {
-            let cubes: Vec<Cube> = parents.iter().map(|node| node.cube).collect();
-            self.heuristic.estimate(&cubes, &mut estimates)?;
-            for (parent, (node, row)) in parents.iter().zip(estimates.chunks(rules.moves().len())).enumerate()
-            {
-                for turn in set_bits(rules.lengthening(node.tail)) {
-                    let column = if rules.metric == Metric::Htm { turn } else { turn / 3 * 2 + turn % 3 / 2 };
-                    children.push(Child::new(row[column], first + parent, turn));
-                }
-            }
-        }
-        if estimates.iter().fold(false, |any, estimate| any | estimate.is_nan()) {
-            return Err(Error::failed("the heuristic gave an estimate that is not a number"));
+        let mut children = Vec::with_capacity(parents.len() * self.branching());
+        match self.guide.heuristic.scores() {
+            Scores::State => self.score_states(parents, first, &mut children)?,
+            _ => self.score_moves(parents, first, &mut children)?,
         }
         Ok(children)
     }
 
-    /// Makes a child.
-    #[inline(always)]
-    pub fn child(&self, parent: &Node, turn: Move) -> Node {
-        Node { cube: self.stepper.step(&parent.cube, turn), tail: parent.tail.after(turn) }
+    /// Makes every child, and asks for its estimate. One at the far end is scored as its inverse.
+    fn score_states(&self, parents: &[Node], first: usize, children: &mut Vec<Child>) -> Result<()> {
+        let mut cubes = Vec::with_capacity(children.capacity());
+        self.guide.stepper.isa.run(
+            #[inline(always)]
+            || {
+                for (parent, node) in (first..).zip(parents) {
+                    for end in 0..self.ends {
+                        let cube = seen_from(&node.cube, end);
+                        for turn in set_bits(self.guide.stepper.rules.lengthening(node.tails[end])) {
+                            cubes.push(self.guide.stepper.step(&cube, Move::ALL[turn]));
+                            children.push(Child::new(0.0, Link::new(parent, end, turn)));
+                        }
+                    }
+                }
+            },
+        );
+        for (child, estimate) in children.iter_mut().zip(self.estimates(&cubes)?) {
+            *child = Child::new(estimate, child.link());
+        }
+        Ok(())
+    }
+
+    /// Asks for the scores of each parent's moves, and of its inverse's if those come apart.
+    fn score_moves(&self, parents: &[Node], first: usize, children: &mut Vec<Child>) -> Result<()> {
+        let rules = self.guide.stepper.rules;
+        let asked = if self.guide.heuristic.scores() == Scores::Moves { self.ends } else { 1 };
+        let cubes: Vec<Cube> =
+            parents.iter().flat_map(|node| (0..asked).map(|end| seen_from(&node.cube, end))).collect();
+        let estimates = self.estimates(&cubes)?;
+        for ((parent, node), row) in
+            (first..).zip(parents).zip(estimates.chunks(estimates.len() / parents.len()))
+        {
+            for (end, scores) in row.chunks(rules.moves().len()).take(self.ends).enumerate() {
+                let allowed = rules.lengthening(node.tails[end]);
+                for (turn, &score) in rules.moves().iter().zip(scores) {
+                    // Whether a move cancels cannot be predicted, so it is no branch.
+                    children.push(Child::new(score, Link::new(parent, end, turn.index())));
+                    children.truncate(children.len() - (!allowed >> turn.index() & 1) as usize);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn estimates(&self, cubes: &[Cube]) -> Result<Vec<f32>> {
+        let mut estimates =
+            vec![0.0; cubes.len() * self.guide.heuristic.scores().count(self.guide.stepper.rules)];
+        self.guide.heuristic.estimate(cubes, &mut estimates)?;
+        if estimates.iter().fold(false, |any, estimate| any | estimate.is_nan()) {
+            return Err(Error::failed("the heuristic gave an estimate that is not a number"));
+        }
+        Ok(estimates)
     }
 }
 

@@ -7,8 +7,9 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::{
-    guide::{Child, Guide, Link, Node},
+    guide::{Guide, Search},
     seen::Seen,
+    step::{Child, Link, Node},
 };
 use crate::{cube::Move, support::random::Stream};
 
@@ -36,21 +37,15 @@ pub enum Cut {
 }
 
 /// Keeps the best `width` children that have not been seen.
-pub fn cut(
-    guide: &Guide,
-    parents: &[Node],
-    batches: &[Vec<Child>],
-    width: usize,
-    seen: &mut Seen,
-    parallel: bool,
-) -> Cut {
+pub fn cut(search: &Search, parents: &[Node], batches: &[Vec<Child>], width: usize, seen: &mut Seen) -> Cut {
+    let Search { guide, ends, parallel, .. } = *search;
     let total: usize = batches.iter().map(Vec::len).sum();
     let mut sample = sample(batches, total);
     let mut kept: Vec<Candidate> = Vec::with_capacity(total.min(width + width / 4));
     let (mut wanted, mut floor) = (0, Child(0));
     while kept.len() < width && floor.0 != u64::MAX {
-        // Some of them will be duplicates, and the sample is not exact.
-        wanted += (width - kept.len()) * 5 / 4 + total / sample.len().max(1);
+        // Some of them will be duplicates, most of all from two ends, and the sample is not exact.
+        wanted += (width - kept.len()) * (3 + 2 * ends) / 4 + total / sample.len().max(1);
         let rank = (wanted as u64 * sample.len() as u64 / total.max(1) as u64) as usize;
         let ceiling = if rank < sample.len() { *sample.select_nth_unstable(rank).1 } else { Child(u64::MAX) };
         let make = |batch: &Vec<Child>| make(guide, parents, batch, floor..ceiling);
@@ -110,7 +105,7 @@ fn make(
         #[inline(always)]
         || {
             for &child in &chosen[..count] {
-                let node = guide.child(&parents[child.link().parent()], child.link().turn());
+                let node = guide.stepper.child(&parents[child.link().parent()], child.link());
                 let fingerprint = node.cube.fingerprint();
                 guide.table.prefetch(fingerprint);
                 made.push(Candidate { child, fingerprint, node });

@@ -11,5 +11,6 @@ mod layer;
 mod pass;
 mod seen;
 mod spec;
+mod step;
 
 pub use spec::{AstarSpec, BeamSpec, Tier};

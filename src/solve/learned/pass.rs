@@ -1,14 +1,14 @@
 //! One pass of beam search, from a cube down to a solution or a limit.
 
 use super::{
-    guide::{Child, Guide, Link, Node},
+    guide::Search,
     layer::{self, Cut},
     seen::Seen,
+    step::{Child, Link, Node, solution},
 };
 use crate::{
     Result,
-    cube::{Cube, Move, Tail},
-    solve::Meter,
+    cube::{Cube, Move},
 };
 
 /// Decides, layer by layer, how a pass goes on.
@@ -27,19 +27,12 @@ pub enum End {
     Exhausted,
 }
 
-/// What the passes on one cube share.
-pub struct Search<'a> {
-    pub guide: &'a Guide,
-    pub meter: &'a Meter<'a>,
-    pub parallel: bool,
-}
-
 impl Search<'_> {
     /// Looks for a solution of at most `max_length` steps, for a cube outside the end table.
     pub fn pass(&self, cube: &Cube, max_length: usize, schedule: &mut impl Schedule) -> Result<End> {
-        let Self { guide, meter, parallel } = *self;
-        let branching = guide.stepper.rules.moves().len() as u64;
-        let mut beam = vec![Node { cube: *cube, tail: Tail::START }];
+        let Self { guide, meter, .. } = *self;
+        let branching = self.branching() as u64;
+        let mut beam = vec![Node::root(cube)];
         let mut trail: Vec<Vec<Link>> = Vec::new();
         let mut seen = Seen::default();
         let mut end = End::Exhausted;
@@ -47,15 +40,15 @@ impl Search<'_> {
             if meter.nodes_left().is_some_and(|left| left < beam.len() as u64 * branching) {
                 return Ok(End::Failed);
             }
-            let mut children = guide.expand(&beam, meter, parallel)?;
+            let mut children = self.expand(&beam)?;
             let Some(width) = schedule.width(&mut children, layers_left).filter(|_| !meter.halted()) else {
                 return Ok(End::Failed);
             };
             let affordable = meter.nodes_left().map_or(usize::MAX, |left| (left / branching).max(1) as usize);
             let width = width.min(affordable);
-            match layer::cut(guide, &beam, &children, width, &mut seen, parallel) {
+            match layer::cut(self, &beam, &children, width, &mut seen) {
                 Cut::Finished(link, ending) => {
-                    return Ok(End::Solved([retrace(&trail, link), ending].concat()));
+                    return Ok(End::Solved(solution(retrace(&trail, link), ending)));
                 }
                 Cut::Kept(kept) => {
                     if kept.len() == width {
@@ -71,12 +64,7 @@ impl Search<'_> {
     }
 }
 
-fn retrace(trail: &[Vec<Link>], mut link: Link) -> Vec<Move> {
-    let mut moves = vec![link.turn()];
-    for layer in trail.iter().rev() {
-        link = layer[link.parent()];
-        moves.push(link.turn());
-    }
-    moves.reverse();
-    moves
+fn retrace(trail: &[Vec<Link>], last: Link) -> impl Iterator<Item = Link> {
+    let mut layers = trail.iter().rev();
+    std::iter::successors(Some(last), move |link| Some(layers.next()?[link.parent()]))
 }

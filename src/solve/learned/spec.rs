@@ -16,14 +16,13 @@ use crate::{
 };
 
 /// The widest beam, and the largest batch. A parent's number must fit a key beside its move.
-const MAX_WIDTH: u64 = 100_000_000;
+const MAX_WIDTH: u64 = 50_000_000;
 /// Keys, states, the set of seen states and the trail, for each unit of width.
-const BYTES_PER_WIDTH: u64 = 500;
+const BYTES_PER_WIDTH: u64 = 600;
 
 solver_spec! {
     /// Beam search. With neither `width` nor `tiers` it widens until the cube is solved, and then
     /// spends what is left of `time` or `nodes` on shorter solutions.
-    #[derive(Default)]
     pub struct BeamSpec {
         /// The model whose estimates guide the search.
         pub model: Option<String>,
@@ -34,6 +33,10 @@ solver_spec! {
         /// Finish from a table of all states this near to solved. 0 is a purely learned search,
         /// and the default for a model of your own.
         pub end_table: Option<u8>,
+        /// Grow the solution at its end as well as its start. That is the default for a network
+        /// that scores both ends, and for the ready solvers.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub both_ends: Option<bool>,
     }
 }
 
@@ -67,26 +70,15 @@ solver_spec! {
         /// The model whose estimates guide the search.
         pub model: Option<String>,
         /// The weight on the estimate. More is faster, and gives longer solutions.
-        pub weight: f32,
+        pub weight: f32 = 3.0,
         /// States expanded together.
-        pub batch: Count,
+        pub batch: Count = Count(1000),
         /// Finish from a table of all states this near to solved. 0 is a purely learned search.
         pub end_table: Option<u8>,
-    }
-}
-
-impl Default for AstarSpec {
-    fn default() -> Self {
-        Self {
-            metric: None,
-            max_length: None,
-            time: None,
-            nodes: None,
-            model: None,
-            weight: 3.0,
-            batch: Count(1000),
-            end_table: None,
-        }
+        /// Grow the solution at its end as well as its start. That is the default for a network
+        /// that scores both ends, and for the ready solvers.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub both_ends: Option<bool>,
     }
 }
 
@@ -122,7 +114,11 @@ impl BeamSpec {
         self.check()?;
         let only = self.width.map(|width| Tier { width, patience: 0, ..Tier::default() });
         let tiers = self.tiers.iter().cloned().chain(only).collect();
-        Ok(Box::new(Beam { guide: Guide::new(heuristic, self.metric, self.end_table)?, tiers, seed }))
+        Ok(Box::new(Beam {
+            guide: Guide::new(heuristic, self.metric, self.end_table, self.both_ends)?,
+            tiers,
+            seed,
+        }))
     }
 }
 
@@ -140,7 +136,7 @@ impl AstarSpec {
     /// The search, following `heuristic`. It draws nothing at random, so the seed is unused.
     pub fn build(&self, heuristic: Arc<dyn Heuristic>, _seed: u64) -> Result<Box<dyn Solver>> {
         self.check()?;
-        let guide = Guide::new(heuristic, self.metric, self.end_table)?;
+        let guide = Guide::new(heuristic, self.metric, self.end_table, self.both_ends)?;
         Ok(Box::new(Astar { guide, weight: self.weight, batch: self.batch.get() }))
     }
 }

@@ -9,9 +9,9 @@ use super::{
 use crate::{
     Result,
     cube::{Cube, Move},
-    solve::exact::{
+    solve::{
         cache::{Table, cached},
-        steps::Steps,
+        exact::steps::Steps,
     },
     support::progress::Task,
 };

@@ -13,10 +13,8 @@ use crate::{
     Result,
     cube::Metric,
     kernel::memory::prefetch,
-    solve::exact::{
-        cache::{Table, cached},
-        steps::{ALL_TURNS, DOMINO_TURNS, Steps},
-    },
+    solve::cache::{Table, cached},
+    solve::exact::steps::{ALL_TURNS, DOMINO_TURNS, Steps},
     support::progress::Task,
 };
 

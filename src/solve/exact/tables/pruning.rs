@@ -4,7 +4,7 @@ use super::{Large, Small, coordinate};
 use crate::{
     Result,
     cube::{Cube, Metric},
-    solve::exact::{Tables, cache::Table},
+    solve::{cache::Table, exact::Tables},
 };
 
 /// How far a cube is from the domino group <U, D, R2, L2, F2, B2>, where all three are 0.

@@ -12,10 +12,8 @@ use crate::{
     Result,
     cube::{Cube, Metric, Symmetry},
     kernel::memory::prefetch,
-    solve::exact::{
-        cache::{Table, cached},
-        steps::{ALL_TURNS, DOMINO_TURNS, Steps},
-    },
+    solve::cache::{Table, cached},
+    solve::exact::steps::{ALL_TURNS, DOMINO_TURNS, Steps},
     support::progress::Task,
 };
 

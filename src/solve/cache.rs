@@ -104,6 +104,9 @@ pub struct Entry {
 }
 
 impl Cache {
+    /// Keeps nothing, and so builds a table on every call.
+    pub const NOWHERE: Self = Self { folder: None };
+
     /// The folder that `CUBELAB_CACHE` names, or else `cubelab` in the system's cache for this user.
     pub fn of_user() -> Self {
         let named = std::env::var_os("CUBELAB_CACHE").filter(|folder| !folder.is_empty());
