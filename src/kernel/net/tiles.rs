@@ -66,11 +66,12 @@ pub(super) unsafe fn multiply<L: Lanes, const ROWS: usize>(
     let end = right.columns().next_multiple_of(lanes);
     assert!(rows.start.is_multiple_of(BLOCK) && rows.end <= left.rows() && column.is_multiple_of(BLOCK));
     while column < end {
-        // Three vectors fill the registers. One alone waits on loads, so four go as two and two.
+        // Three vectors fill AVX-512's 32 registers, and would spill from 16. One alone waits on
+        // loads, so four go as two and two.
         let vectors = match (end - column) / lanes {
             1 => 1,
-            2 | 4 => 2,
-            _ => 3,
+            3 | 5.. if lanes == 16 => 3,
+            _ => 2,
         };
         // SAFETY: the caller vouches for the instructions.
         unsafe {
