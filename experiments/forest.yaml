@@ -16,7 +16,7 @@ suites:
   random: {random: 100}
 
 solvers:
-  forest: {beam: {model: odds, end_table: 7, both_ends: true}}
+  forest: {beam: {model: odds, end_table: 7}}
 
 sweep:
   solvers.forest.beam.nodes: [300_000, 1_000_000, 3_000_000]

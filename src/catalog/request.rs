@@ -48,7 +48,7 @@ pub struct SolverRequest {
     /// Finish a learned search from a table of all states this near to solved; 0 for no such help
     #[arg(long, value_name = "DEPTH")]
     pub end_table: Option<u8>,
-    /// Whether a learned search grows the solution at both ends. The ready solvers do
+    /// Whether a learned search grows the solution at both ends. The ready network does
     #[arg(long, value_name = "BOOL")]
     pub both_ends: Option<bool>,
     /// The weight of the estimate in weighted-astar

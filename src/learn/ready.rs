@@ -35,8 +35,7 @@ impl Ready {
         MADE[self as usize][metric as usize].get_or_init(|| self.model(metric)?.heuristic()).clone()
     }
 
-    /// A beam search with this model: in quarter turns, from both ends and with an end table,
-    /// unless `spec` says otherwise.
+    /// A beam search with this model: in quarter turns and with an end table, unless `spec` says otherwise.
     pub fn solver(self, spec: &BeamSpec, puzzle: Puzzle, seed: u64) -> Result<Box<dyn Solver>> {
         if puzzle != Puzzle::Cube3 {
             return Err(Error::input("the ready models are for the 3x3; train one with `puzzle: 2x2`"));
@@ -44,12 +43,8 @@ impl Ready {
         let metric = spec.metric.unwrap_or(Metric::Qtm);
         // About nine million states either way.
         let depth = if metric == Metric::Qtm { 7 } else { 6 };
-        let spec = BeamSpec {
-            metric: Some(metric),
-            end_table: spec.end_table.or(Some(depth)),
-            both_ends: spec.both_ends.or(Some(true)),
-            ..spec.clone()
-        };
+        let spec =
+            BeamSpec { metric: Some(metric), end_table: spec.end_table.or(Some(depth)), ..spec.clone() };
         spec.build(self.heuristic(metric)?, seed)
     }
 }

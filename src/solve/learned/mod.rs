@@ -9,6 +9,7 @@ mod end_table;
 mod guide;
 mod layer;
 mod pass;
+mod schedule;
 mod seen;
 mod spec;
 mod step;

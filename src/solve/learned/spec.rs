@@ -34,7 +34,7 @@ solver_spec! {
         /// and the default for a model of your own.
         pub end_table: Option<u8>,
         /// Grow the solution at its end as well as its start. That is the default for a network
-        /// that scores both ends, and for the ready solvers.
+        /// that scores both ends.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub both_ends: Option<bool>,
     }
@@ -76,7 +76,7 @@ solver_spec! {
         /// Finish from a table of all states this near to solved. 0 is a purely learned search.
         pub end_table: Option<u8>,
         /// Grow the solution at its end as well as its start. That is the default for a network
-        /// that scores both ends, and for the ready solvers.
+        /// that scores both ends.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub both_ends: Option<bool>,
     }
