@@ -26,7 +26,7 @@ solvers:
 
 sweep:
   solvers.*.net.time, solvers.*.forest.time, solvers.*.two-phase.time, solvers.pairs-forest.beam.time:
-    [3ms, 10ms, 30ms, 100ms, 300ms]
+    [3ms, 10ms, 30ms, 100ms, 300ms, 1s]
 
 report:
   title: Solution length against time
