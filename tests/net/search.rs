@@ -113,3 +113,15 @@ fn a_trap_costs_the_ready_network_only_a_few_narrow_passes() {
     let attempts = judge::attempt_all(&*solver, &cubes, &spec.budget()).unwrap();
     assert!(attempts.iter().all(|attempt| attempt.solution().is_some()));
 }
+
+#[test]
+fn a_pass_of_fixed_width_that_is_trapped_goes_again_from_one_end() {
+    let mut rng = random::stream(3, "cubes", 0);
+    let cubes: Vec<_> = (0..100).map(|_| Puzzle::Cube3.random(&mut rng)).collect();
+    let [both, one] = [true, false].map(|both_ends| {
+        let spec = BeamSpec { width: Some(Count(50)), both_ends: Some(both_ends), ..BeamSpec::default() };
+        let solver = Ready::Net.solver(&spec, Puzzle::Cube3, 0).unwrap();
+        judge::attempt_all(&*solver, &cubes, &spec.budget()).unwrap()
+    });
+    assert!(both.iter().zip(&one).all(|(both, one)| both.solution().is_some() || one.solution().is_none()));
+}

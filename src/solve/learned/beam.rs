@@ -18,6 +18,8 @@ use crate::{
 const FIRST_WIDTH: usize = 64;
 /// The layers without a better best estimate that end a first pass. Each failure adds one.
 const PATIENCE: usize = 4;
+/// The same for a tier from both ends, which then tries from one.
+const TIER_PATIENCE: usize = 6;
 /// Where widening ends if nothing else limits it.
 const LAST_WIDTH: usize = 16_384;
 /// A pass that has not solved the cube in this many moves is lost, and a wider one does better.
@@ -51,8 +53,13 @@ impl Beam {
             };
             let mut schedule = Restarting::new(tier, limits.start(), &mut rng);
             let max_length = tier.max_moves.min(budget.max_length.unwrap_or(u8::MAX));
-            if let End::Solved(moves) = search.pass(cube, max_length.into(), &mut schedule)? {
-                return Ok(Some(moves));
+            for ends in (1..=search.ends).rev() {
+                schedule.begin(if ends > 1 { TIER_PATIENCE } else { usize::MAX });
+                if let End::Solved(moves) =
+                    (Search { ends, ..*search }).pass(cube, max_length.into(), &mut schedule)?
+                {
+                    return Ok(Some(moves));
+                }
             }
         }
         Ok(None)

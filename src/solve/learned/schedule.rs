@@ -56,18 +56,24 @@ pub struct Restarting<'a> {
     meter: Meter<'a>,
     rng: &'a mut Stream,
     progress: Progress,
+    gives_up_after: usize,
 }
 
 impl<'a> Restarting<'a> {
     pub fn new(tier: &'a Tier, meter: Meter<'a>, rng: &'a mut Stream) -> Self {
-        Self { tier, meter, rng, progress: Progress::default() }
+        Self { tier, meter, rng, progress: Progress::default(), gives_up_after: usize::MAX }
+    }
+
+    /// Starts a pass within the tier's limits, to end after so many layers without progress.
+    pub fn begin(&mut self, gives_up_after: usize) {
+        (self.progress, self.gives_up_after) = (Progress::default(), gives_up_after);
     }
 }
 
 impl Schedule for Restarting<'_> {
     fn width(&mut self, children: &mut [Vec<Child>], _: usize) -> Option<usize> {
         self.meter.spend(children.iter().map(Vec::len).sum::<usize>() as u64);
-        let stale = self.progress.stale_after(children)?;
+        let stale = self.progress.stale_after(children).filter(|&stale| stale < self.gives_up_after)?;
         let stagnant = self.tier.patience > 0 && stale >= self.tier.patience.into();
         if self.rng.random_bool(self.tier.restart_chance) || stagnant {
             layer::shuffle_all_but_best(children, self.rng);
